@@ -17,6 +17,10 @@ Key = TypeVar("Key")
 class Source(Struct, frozen=True):
     file: str = ""
     line: int = 0
+    sheet: str = ""  # in a workbook
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" + (f" (sheet {self.sheet})" if self.sheet else "")
 
 
 class Objective(Struct, frozen=True):

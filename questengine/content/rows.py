@@ -1,0 +1,132 @@
+"""The one validator: every format hands its cells to `Rows.add`."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from questengine.content.catalogue import Source
+from questengine.content.cells import CellError, quoted
+from questengine.content.tables import OBJECTIVES, QUESTS, TABLES, Table, column_named
+from questengine.problems import Problem, did_you_mean
+
+# A column's line and number. Line 0 is the row's own, which lets a whole sheet share one mapping.
+Places = Mapping[str, tuple[int, int]]
+
+
+class Row(Struct, gc=False):
+    table: Table
+    source: Source
+    places: Places
+    values: dict[str, Any] = {}  # the cells that are filled and sound
+    faulty: tuple[str, ...] = ()  # the columns already reported
+
+    def problem(self, code: str, column: str, message: str, advice: str) -> Problem:
+        line, number = self.places.get(column, (0, 0))
+        quest = self.values.get("id" if self.table is QUESTS else "quest")
+        return problem_at(code, self.source, number, f"column {column}: {message}", advice, quest, line)
+
+
+def problem_at(
+    code: str, row: Source, column: int, message: str, advice: str, quest: int | None = None, line: int = 0
+) -> Problem:
+    """A problem in a row, which in a workbook also names its sheet and cell."""
+    if row.sheet:
+        cell = f", cell {column_letters(column)}{row.line}" if column else ""
+        message = f"sheet {row.sheet}{cell}: {message}"
+    return Problem(code, row.file, line or row.line, message, advice, column, quest=quest)
+
+
+def column_letters(number: int) -> str:
+    return column_letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
+
+
+class Rows:
+    """Everything read so far, and everything wrong with it."""
+
+    def __init__(self) -> None:
+        self.by_table: dict[str, list[Row]] = {}  # only the tables that the world has
+        self.problems: list[Problem] = []
+        # What could not be read. A reference to it is not a second fault.
+        self.unread_tables: set[str] = set()
+        self.unread_ids: set[tuple[str, int]] = set()
+
+    def __getitem__(self, table: Table) -> list[Row]:
+        return self.by_table.get(table.name, [])
+
+    def give_up(self, problems: Iterable[Problem], table: Table | None) -> None:
+        """Report rows that could not be read at all; None if they could be of any table."""
+        self.problems.extend(problems)
+        self.unread_tables.update([table.name] if table else TABLES)
+
+    def skip(self, problem: Problem, table: Table, identity: object) -> None:
+        """Report a row whose ID is uncertain."""
+        self.problems.append(problem)
+        self.unread_ids.update((table.name, int(n)) for n in re.findall(r"\d{1,19}", repr_of(identity)))
+
+    def match_columns(
+        self, table: Table, source: Source, headings: Iterable[tuple[str, tuple[int, int]]]
+    ) -> tuple[dict[str, str], dict[str, tuple[int, int]]]:
+        """The heading and the place of each column present. Reports the unknown, doubled and missing."""
+        self.by_table.setdefault(table.name, [])
+        found: dict[str, str] = {}
+        places: dict[str, tuple[int, int]] = {}
+        hints = []
+        for heading, (line, number) in headings:
+            column = heading if heading in table.columns else column_named(table, heading)
+            if column and column not in found:
+                found[column], places[column] = heading, (line, number)
+            elif column:
+                message = f"column {column} is there twice"
+                self.problems.append(
+                    problem_at("duplicate-column", source, number, message, "keep one", line=line)
+                )
+            elif not heading.startswith("#"):
+                hints.append(suggest_column(table, heading))
+                message = f"{table.name} has no column {quoted(heading)}"
+                self.problems.append(
+                    problem_at("unknown-column", source, number, message, hints[-1], line=line)
+                )
+        for column in table.required:
+            if column in found:
+                continue
+            if column == "id":
+                self.unread_tables.add(table.name)
+            if did_you_mean(column, [column]) not in hints:
+                message = f"column {column} is missing"
+                advice = f"every row of {table.name} needs {', '.join(table.required)}"
+                self.problems.append(problem_at("missing-column", source, 0, message, advice))
+        return found, places
+
+    def add(self, table: Table, source: Source, places: Places, cells: Mapping[str, object]) -> None:
+        """Read one row. `cells` holds only those that are filled."""
+        row = Row(table, source, places)
+        errors: dict[str, CellError] = {}
+        for column, cell in cells.items():
+            try:
+                row.values[column] = table.columns[column](cell)
+            except CellError as error:
+                errors[column] = error
+        for column in table.required:
+            if not row.values.get(column) and column in places and column not in errors:
+                advice = "fill it in, or make the row a comment by starting it with #"
+                errors[column] = CellError("a value is required", advice, "missing-value")
+        for column, fault in errors.items():
+            problem = row.problem(fault.code, column, fault.message, fault.advice)
+            self.skip(problem, table, cells.get(column) if column == "id" else "")
+        row.faulty = tuple(errors)
+        self.by_table[table.name].append(row)
+
+
+def repr_of(identity: object) -> str:
+    return identity if isinstance(identity, str) else ""
+
+
+def suggest_column(table: Table, heading: str) -> str:
+    if table is QUESTS and heading.lower() == OBJECTIVES.name:
+        return "objectives are a table of their own, whose quest column names the quest"
+    return (
+        did_you_mean(heading.lower(), table.columns)
+        or f"start its name with # to make it a comment; the columns are {', '.join(table.columns)}"
+    )
