@@ -26,6 +26,10 @@ class CellError(Exception):
         self.code = code
 
 
+class ShownWithCommas(float):
+    """A number that a sheet shows as 101,102, which is what typing that list there makes of it."""
+
+
 def quoted(value: object) -> str:
     """A value as a message shows it: in quotes, on one line, and not too long."""
     shown = str(value)

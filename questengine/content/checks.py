@@ -1,6 +1,7 @@
 """Faults that show only between cells, rows or tables."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from questengine.content.conditions import Active, Completions, Done, Has, walk
 from questengine.content.rows import Row, Rows
@@ -60,7 +61,7 @@ def unknown_references(rows: Rows) -> Iterator[Problem]:
         for table in (QUESTS, NPCS, ITEMS)
         if (table is QUESTS or table.name in rows.by_table) and table.name not in rows.unread_tables
     }
-    for row in (row for table in rows.by_table.values() for row in table):
+    for row in chain.from_iterable(rows.by_table.values()):
         for column, table, ids in references(row):
             for missing in ids if table.name in known else ():
                 if missing not in known[table.name] and (table.name, missing) not in rows.unread_ids:

@@ -112,5 +112,5 @@ class Grid:
             )
 
     def refuse(self, code: str, row: Line, column: int, message: str, advice: str) -> None:
-        problem = problem_at(code, self.source(row[0]), column, message, advice)
-        self.rows.skip(problem, self.table, str(self.filled(row[1]).get("id", "")))
+        self.rows.problems.append(problem_at(code, self.source(row[0]), column, message, advice))
+        self.rows.excuse(self.table, str(self.filled(row[1]).get("id", "")))

@@ -7,6 +7,7 @@ from questengine.content.cells import (
     MAX_INTEGER,
     STORE_AS_TEXT,
     CellError,
+    ShownWithCommas,
     entries,
     kind,
     plain,
@@ -66,6 +67,8 @@ def listed(value: object) -> list[str]:
     """The entries of a list whose entries hold no commas or spaces of their own."""
     if isinstance(value, dict):
         value = [f"{name}*{plain(amount)}" for name, amount in value.items()]
+    if isinstance(value, ShownWithCommas):
+        value = f"{value:,.0f}"
     found = entries(value)
     for entry in found:
         if entry.isdigit() or not OTHER_SEPARATOR.search(entry) or SCIENTIFIC.fullmatch(entry):

@@ -1,7 +1,6 @@
 """Parses a `requires` cell, with Lua's precedence: or, and, comparisons, not."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import cast, get_args
 
 from questengine.content.cells import CellError, spelled
@@ -42,7 +41,6 @@ def requires(value: object) -> Condition | None:
     return None if source == "0" else parse(source)
 
 
-@lru_cache(maxsize=1024)  # Many quests ask the same thing, and the nodes are frozen.
 def parse(source: str) -> Condition:
     parser = Parser(tokenize(source))
     node = parser.disjunction(0)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
@@ -51,6 +52,11 @@ class Rows:
         # What could not be read. A reference to it is not a second fault.
         self.unread_tables: set[str] = set()
         self.unread_ids: set[tuple[str, int]] = set()
+        # Most cells repeat others in their column, so each text is read once.
+        self.readers = {
+            name: {column: cache(read) for column, read in table.columns.items()}
+            for name, table in TABLES.items()
+        }
 
     def __getitem__(self, table: Table) -> list[Row]:
         return self.by_table.get(table.name, [])
@@ -60,10 +66,9 @@ class Rows:
         self.problems.extend(problems)
         self.unread_tables.update([table.name] if table else TABLES)
 
-    def skip(self, problem: Problem, table: Table, identity: object) -> None:
-        """Report a row whose ID is uncertain."""
-        self.problems.append(problem)
-        self.unread_ids.update((table.name, int(n)) for n in re.findall(r"\d{1,19}", repr_of(identity)))
+    def excuse(self, table: Table, id_cell: str) -> None:
+        """Let references pass to any ID that an unreadable row may have meant."""
+        self.unread_ids.update((table.name, int(n)) for n in re.findall(r"\d{1,19}", id_cell))
 
     def match_columns(
         self, table: Table, source: Source, headings: Iterable[tuple[str, tuple[int, int]]]
@@ -103,9 +108,10 @@ class Rows:
         """Read one row. `cells` holds only those that are filled."""
         row = Row(table, source, places)
         errors: dict[str, CellError] = {}
+        remembering = self.readers[table.name]
         for column, cell in cells.items():
             try:
-                row.values[column] = table.columns[column](cell)
+                row.values[column] = (remembering if type(cell) is str else table.columns)[column](cell)
             except CellError as error:
                 errors[column] = error
         for column in table.required:
@@ -113,14 +119,11 @@ class Rows:
                 advice = "fill it in, or make the row a comment by starting it with #"
                 errors[column] = CellError("a value is required", advice, "missing-value")
         for column, fault in errors.items():
-            problem = row.problem(fault.code, column, fault.message, fault.advice)
-            self.skip(problem, table, cells.get(column) if column == "id" else "")
+            self.problems.append(row.problem(fault.code, column, fault.message, fault.advice))
+        if "id" in errors and isinstance(typed := cells.get("id"), str):
+            self.excuse(table, typed)
         row.faulty = tuple(errors)
         self.by_table[table.name].append(row)
-
-
-def repr_of(identity: object) -> str:
-    return identity if isinstance(identity, str) else ""
 
 
 def suggest_column(table: Table, heading: str) -> str:
