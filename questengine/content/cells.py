@@ -42,8 +42,7 @@ def spelled(value: object) -> str:
         value = value.strip()
         if value.startswith("#") and FORMULA_ERROR.fullmatch(value):
             raise CellError(f"the cell holds the formula error {value}", "fix the formula, or type the value")
-        if "\0" in value:
-            raise CellError("the text holds a NUL character", "remove it")
+        forbid_nul(value)
         return value
     if isinstance(value, bool):
         return str(value).upper()
@@ -61,6 +60,11 @@ def spelled(value: object) -> str:
     if isinstance(value, CellError):
         raise value
     raise CellError("expected one value, not a list or table", "write one value, without brackets")
+
+
+def forbid_nul(typed: str) -> None:
+    if "\0" in typed:
+        raise CellError("the text holds a NUL character", "remove it")
 
 
 def rounded(number: str) -> CellError:
@@ -121,7 +125,7 @@ def group(value: object) -> str:
 
 def kind(value: object) -> str:
     name = plain(value).lower()
-    if name.isidentifier() or re.fullmatch(r"[^\W\d][\w.:-]*", name):
+    if name.isidentifier() or re.fullmatch(r"[^\W\d]\w*([.:-]\w+)+", name):
         return name
     raise CellError(f"{quoted(name)} is not a kind", "a kind is one word, such as kill, talk or use_item")
 

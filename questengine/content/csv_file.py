@@ -15,20 +15,21 @@ SEPARATORS = ",;\t"
 
 
 def read_csv(rows: Rows, table: Table, file: str, text: str) -> None:
+    if not text.strip():
+        # A failed export must not pass for a table whose rows were all deleted.
+        raise file_error(
+            "no-header", file, "the file is empty", "export it again, add a header row, or delete it"
+        )
     read_grid(rows, table, Source(file), list(split(file, text, separator_of(table, text))))
 
 
 def separator_of(table: Table, text: str) -> str:
     """The separator that reveals the header. Counting characters would be misled by prose."""
-    head = [
-        line[:2000].replace('"', "") for line in islice(filter(str.strip, StringIO(text)), 4 * HEADER_WITHIN)
-    ]
+    lines = islice((line for line in StringIO(text) if line.strip(SEPARATORS + ' "\n')), HEADER_WITHIN)
+    head = [line[:2000].replace('"', "") for line in lines]
 
     def best_rank(separator: str) -> tuple[bool, bool, int]:
-        lines = (
-            line.split(separator) for line in head if table.required[0] in line.lower() or line is head[0]
-        )
-        return max((header_rank(table, cells) for cells in lines), default=(False, False, 0))
+        return max((header_rank(table, line.split(separator)) for line in head), default=(False, False, 0))
 
     return max(SEPARATORS, key=best_rank)
 

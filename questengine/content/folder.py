@@ -5,8 +5,8 @@ from pathlib import Path
 
 from questengine.content.csv_file import read_csv
 from questengine.content.rows import Rows
-from questengine.content.tables import suggest_table, table_named
-from questengine.content.text import file_error, read_bytes, read_text
+from questengine.content.tables import resembles_table, suggest_table, table_named
+from questengine.content.text import entry_named, file_error, hidden_extension, read_bytes, read_text
 from questengine.content.toml_file import read_toml
 from questengine.problems import ContentError, Problem
 
@@ -20,8 +20,8 @@ SKIP_ADVICE = "To have a file skipped, start its name with #"
 
 def read_folder(world: Path, encoding: str) -> Rows:
     rows = Rows()
-    if (world / "data").exists():
-        for path in files_in(rows, world, world / "data", set()):
+    if data := entry_named(world, "data"):
+        for path in files_in(rows, world, data, set()):
             try:
                 read_file(rows, path, path.relative_to(world).as_posix(), encoding)
             except ContentError as error:
@@ -57,11 +57,13 @@ def read_file(rows: Rows, path: Path, file: str, encoding: str) -> None:
         from questengine.content.xlsx_file import read_xlsx
 
         read_xlsx(rows, file, read_bytes(path, file))
+    elif path.name.lower().endswith(".toml.txt"):
+        raise hidden_extension(file)
     elif table and suffix in (*DELIMITED, ".txt"):  # Excel saves "Unicode Text" as .txt.
         read_csv(rows, table, file, read_text(path, file, encoding, "tables"))
-    elif suffix in DELIMITED:
+    elif suffix in DELIMITED or (suffix == ".txt" and resembles_table(path.name)):
         message = "the file's name does not start with the name of a table"
         raise file_error("unknown-table", file, message, f"{suggest_table(path.name)} {SKIP_ADVICE}")
-    elif suffix in OTHER_SPREADSHEETS or (table and suffix in OTHER_DATA):
+    elif suffix in OTHER_SPREADSHEETS or (suffix in OTHER_DATA and resembles_table(path.name)):
         message = f"tables cannot be read from {suffix or 'untyped'} files"
         raise file_error("unknown-format", file, message, f"save it as .xlsx, .csv or .toml. {SKIP_ADVICE}")

@@ -9,11 +9,7 @@ from questengine.content.rows import Places, Rows, problem_at
 from questengine.content.tables import Table, column_named
 
 HEADER_WITHIN = 50  # rows
-TYPE_NAME = re.compile(
-    r"(u?int(eger)?\d*|long|short|float\d*|double|number|str(ing)?|text|bool(ean)?|list|array|dict|map|table"
-    r"|enum|duration|time|expr|lua|ids?|整数|整型|数字|字符串|文本|布尔|数组|列表)s?\??\s*([\[<(].*[\]>)])?|\[\w*\]",
-    re.IGNORECASE,
-)
+NUMBER_TYPE = re.compile(r"u?(int|long)\w*|[iu](32|64)|bigint|number|float|double|id|整数|整型|数字", re.I)
 
 Cells = Sequence[object]  # text is already stripped, and an empty cell is ""
 Line = tuple[int, Cells]
@@ -79,7 +75,7 @@ class Grid:
                 advice = "move it below the header, or start it with # if it is a title"
                 self.refuse("row-above-header", (line, cells), 0, "this row stands above the header", advice)
         body = [row for row in below if not is_comment(row[1], first_column) and row[1] != self.header]
-        if body and all(TYPE_NAME.fullmatch(str(cell)) for cell in self.filled(body[0][1]).values()):
+        if body and NUMBER_TYPE.fullmatch(self.id_cell(body[0][1])):  # a row of types
             del body[0]
         # Some exports end every row with separators. Where only some rows run long, a cell was split.
         width = max(len(self.header), min((len(cells) for _, cells in body), default=0))
@@ -94,11 +90,12 @@ class Grid:
             if filled := self.filled(cells):
                 self.rows.add(self.table, self.source(line), self.places, filled)
 
+    def id_cell(self, cells: Cells) -> str:
+        return str(self.filled(cells).get(self.table.id_column, ""))
+
     def looks_like_data(self, cells: Cells) -> bool:
-        filled = self.filled(cells)
-        identities = (str(filled.get(column)) for column in ("id", "quest", "event"))
-        numbered = any(re.fullmatch(r"\d+(\.0)?", identity) for identity in identities)
-        return numbered and all(column in filled for column in self.table.required)
+        numbered = self.id_cell(cells).removesuffix(".0").isdigit()
+        return numbered and self.filled(cells).keys() >= set(self.table.required)
 
     def check_unnamed(self, line: int, cells: Cells) -> None:
         for at in [at for at in self.unnamed if at < len(cells) and cells[at] != ""]:
@@ -113,4 +110,4 @@ class Grid:
 
     def refuse(self, code: str, row: Line, column: int, message: str, advice: str) -> None:
         self.rows.problems.append(problem_at(code, self.source(row[0]), column, message, advice))
-        self.rows.excuse(self.table, str(self.filled(row[1]).get("id", "")))
+        self.rows.excuse(self.table, self.id_cell(row[1]))

@@ -1,6 +1,5 @@
 """Cells that hold IDs, counts, amounts and durations."""
 
-import math
 import re
 
 from questengine.content.cells import (
@@ -17,8 +16,8 @@ from questengine.content.cells import (
 
 # Three zeros are left out: 1.000 is a thousand in much of Europe.
 WHOLE = re.compile(r"([+-]?[0-9]{1,40})(?:\.00?)?")
-DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE]-[0-9]+)?")
-SCIENTIFIC = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?[eE]\+?[0-9]+")
+DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+SCIENTIFIC = re.compile(r"([+-]?[0-9]{1,20})(?:[.,]([0-9]{1,20}))?[eE]\+?([0-9]{1,3})")
 GROUPED = re.compile(r"[+-]?[0-9]{1,3}([,.' ][0-9]{3})+")
 OTHER_SEPARATOR = re.compile(r"\s*[,;、\n]\s*|(?<=[0-9])\s+(?=\w)")
 DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}.*|\d{1,2}[- ][A-Za-z]{3}|[A-Za-z]{3}-\d{1,2}|\d+月\d+日")
@@ -37,6 +36,8 @@ def integer(digits: str, least: int) -> int:
         number = int(digits)
     elif match := WHOLE.fullmatch(digits):
         number = int(match[1])
+    elif (match := SCIENTIFIC.fullmatch(digits)) and len(match[2] or "") == int(match[3]) < 15:
+        number = int(match[1] + (match[2] or ""))  # 2.00001E+05 still shows every digit.
     else:
         raise not_an_integer(digits)
     if not least <= number <= MAX_INTEGER:
@@ -123,9 +124,9 @@ def variables(value: object) -> dict[str, int | float]:
 
 
 def signed_number(typed: str) -> int | float:
-    if typed.isdigit() or WHOLE.fullmatch(typed) or not DECIMAL.fullmatch(typed):
+    if WHOLE.fullmatch(typed) or SCIENTIFIC.fullmatch(typed) or not DECIMAL.fullmatch(typed):
         return integer(typed, -MAX_INTEGER - 1)
-    if not math.isfinite(number := float(typed)) or abs(number) > MAX_INTEGER:
+    if abs(number := float(typed)) > MAX_INTEGER:
         raise CellError(f"{quoted(typed)} is too large", f"the largest is {MAX_INTEGER}")
     return number
 

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from questengine.content.catalogue import Source
 from questengine.content.cells import CellError, quoted
-from questengine.content.tables import OBJECTIVES, QUESTS, TABLES, Table, column_named
-from questengine.problems import Problem, did_you_mean
+from questengine.content.tables import QUESTS, TABLES, Table, column_named, nearest_column, suggest_column
+from questengine.problems import Problem
 
 # A column's line and number. Line 0 is the row's own, which lets a whole sheet share one mapping.
 Places = Mapping[str, tuple[int, int]]
@@ -52,6 +52,7 @@ class Rows:
         # What could not be read. A reference to it is not a second fault.
         self.unread_tables: set[str] = set()
         self.unread_ids: set[tuple[str, int]] = set()
+        self.misspelt_columns: set[str] = set()
         # Most cells repeat others in their column, so each text is read once.
         self.readers = {
             name: {column: cache(read) for column, read in table.columns.items()}
@@ -77,31 +78,28 @@ class Rows:
         self.by_table.setdefault(table.name, [])
         found: dict[str, str] = {}
         places: dict[str, tuple[int, int]] = {}
-        hints = []
-        for heading, (line, number) in headings:
+        misspelt: set[str] = set()
+
+        def report(code: str, message: str, advice: str, line: int = 0, number: int = 0) -> None:
+            self.problems.append(problem_at(code, source, number, message, advice, line=line))
+
+        for heading, place in headings:
             column = heading if heading in table.columns else column_named(table, heading)
             if column and column not in found:
-                found[column], places[column] = heading, (line, number)
+                found[column], places[column] = heading, place
             elif column:
-                message = f"column {column} is there twice"
-                self.problems.append(
-                    problem_at("duplicate-column", source, number, message, "keep one", line=line)
-                )
+                report("duplicate-column", f"column {column} is there twice", "keep one", *place)
             elif not heading.startswith("#"):
-                hints.append(suggest_column(table, heading))
                 message = f"{table.name} has no column {quoted(heading)}"
-                self.problems.append(
-                    problem_at("unknown-column", source, number, message, hints[-1], line=line)
-                )
+                report("unknown-column", message, suggest_column(table, heading), *place)
+                misspelt.update(filter(None, [nearest_column(table.name, heading)]))
         for column in table.required:
-            if column in found:
-                continue
-            if column == "id":
-                self.unread_tables.add(table.name)
-            if did_you_mean(column, [column]) not in hints:
-                message = f"column {column} is missing"
+            if column not in found and column not in misspelt:
                 advice = f"every row of {table.name} needs {', '.join(table.required)}"
-                self.problems.append(problem_at("missing-column", source, 0, message, advice))
+                report("missing-column", f"column {column} is missing", advice)
+        if "id" not in found:
+            self.unread_tables.add(table.name)
+        self.misspelt_columns |= misspelt
         return found, places
 
     def add(self, table: Table, source: Source, places: Places, cells: Mapping[str, object]) -> None:
@@ -122,14 +120,5 @@ class Rows:
             self.problems.append(row.problem(fault.code, column, fault.message, fault.advice))
         if "id" in errors and isinstance(typed := cells.get("id"), str):
             self.excuse(table, typed)
-        row.faulty = tuple(errors)
+        row.faulty = (*errors, *self.misspelt_columns)
         self.by_table[table.name].append(row)
-
-
-def suggest_column(table: Table, heading: str) -> str:
-    if table is QUESTS and heading.lower() == OBJECTIVES.name:
-        return "objectives are a table of their own, whose quest column names the quest"
-    return (
-        did_you_mean(heading.lower(), table.columns)
-        or f"start its name with # to make it a comment; the columns are {', '.join(table.columns)}"
-    )

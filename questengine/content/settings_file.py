@@ -10,9 +10,9 @@ from typing import Any, get_args
 import msgspec
 import webencodings
 
-from questengine.content.cells import MAX_INTEGER, CellError, one_of, quoted, spelled
+from questengine.content.cells import MAX_INTEGER, CellError, forbid_nul, one_of, quoted, spelled
 from questengine.content.settings import Encodings, Limits, Settings, Weekday
-from questengine.content.text import read_text
+from questengine.content.text import entry_named, hidden_extension, read_text
 from questengine.content.toml_text import Document
 from questengine.problems import ContentError, Problem, did_you_mean
 
@@ -26,11 +26,13 @@ SECTIONS: dict[tuple[str, ...], type[msgspec.Struct]] = {
 
 def read_settings(world: Path) -> tuple[Settings, list[Problem]]:
     """The settings, with the default in place of each faulty one, and the faults."""
-    path = world / FILE
-    if not path.exists() and not path.is_symlink():
-        return Settings(), []
     try:
-        document = Document(FILE, read_text(path, FILE))
+        if not (path := entry_named(world, FILE)):
+            if path := entry_named(world, f"{FILE}.txt"):
+                raise hidden_extension(path.name)
+            return Settings(), []
+        file = path.name
+        document = Document(file, read_text(path, file))
     except ContentError as error:
         return Settings(), error.problems
     problems: list[Problem] = []
@@ -45,7 +47,7 @@ def read_settings(world: Path) -> tuple[Settings, list[Problem]]:
             except CellError as error:
                 line, column = document.position(*keys)
                 message = f"{'.'.join(keys)}: {error.message}"
-                problems.append(Problem(error.code, FILE, line, message, error.advice, column))
+                problems.append(Problem(error.code, file, line, message, error.advice, column))
         return SECTIONS.get(holder, dict)(**values)
 
     return section((), document.data), problems
@@ -79,11 +81,16 @@ def suggest_setting(holder: tuple[str, ...], key: str) -> str:
 
 
 def starting_value(name: str, value: object) -> object:
-    if not name or "\0" in name:
-        raise CellError("a variable's name is empty or holds a NUL character", "rename it")
+    if not name:
+        raise CellError("a variable has no name", "give it one")
+    if name in Settings.__struct_fields__:
+        # A setting typed at the end of the file lands under [vars], where it would do nothing.
+        raise CellError(
+            "this is the name of a setting", f"{suggest_setting((), name)}, or rename the variable"
+        )
+    forbid_nul(name)
     if isinstance(value, str):
-        if "\0" in value:
-            raise CellError("the text holds a NUL character", "remove it")
+        forbid_nul(value)
     elif not isinstance(value, int | float):
         raise CellError(
             "a variable holds one number, text, true or false", "put a date or other text in quotes"

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
+from difflib import get_close_matches
+from functools import lru_cache, partial
 from unicodedata import normalize
 
 from msgspec import Struct
@@ -16,6 +17,11 @@ class Table(Struct, frozen=True):
     name: str
     required: tuple[str, ...]
     columns: Mapping[str, Callable[[object], object]]
+
+    @property
+    def id_column(self) -> str:
+        """The required column that holds a number in every row."""
+        return next(column for column in self.required if self.columns[column] is numbers.positive)
 
 
 QUESTS = Table(
@@ -107,5 +113,22 @@ def table_named(name: str) -> Table | None:
     return TABLES.get(first_word(name))
 
 
+def resembles_table(name: str) -> bool:
+    return bool(get_close_matches(first_word(name), TABLES, cutoff=0.75))
+
+
 def suggest_table(name: str) -> str:
-    return did_you_mean(first_word(name), TABLES) or f"the tables are {', '.join(TABLES)}."
+    return did_you_mean(first_word(name), TABLES) or f"name it after one of {', '.join(TABLES)}."
+
+
+@lru_cache(maxsize=256)  # TOML repeats a misspelt key in every row.
+def nearest_column(table: str, heading: str) -> str | None:
+    return next(iter(get_close_matches(heading.lower(), TABLES[table].columns, n=1)), None)
+
+
+def suggest_column(table: Table, heading: str) -> str:
+    if table is QUESTS and heading.lower() == OBJECTIVES.name:
+        return "objectives are a table of their own, whose quest column names the quest"
+    if nearest := nearest_column(table.name, heading):
+        return f"did you mean {nearest}?"
+    return f"start its name with # to make it a comment; the columns are {', '.join(table.columns)}"

@@ -16,6 +16,15 @@ def file_error(
     return ContentError([Problem(code, file, line, message, advice, column)])
 
 
+def hidden_extension(file: str) -> ContentError:
+    return file_error("unknown-format", file, "an editor has added .txt to the name", "remove the .txt")
+
+
+def entry_named(folder: Path, name: str) -> Path | None:
+    """A file or folder in any letter case, so that a world made on Windows loads the same everywhere."""
+    return max(folder.glob("".join(f"[{letter}{letter.upper()}]" for letter in name)), default=None)
+
+
 def read_bytes(path: Path, file: str) -> bytes:
     try:
         if not path.is_file():

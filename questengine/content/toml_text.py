@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -40,15 +41,21 @@ def parse(file: str, text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         found = POSITION.search(str(error))
-        line, column = (int(found[1]), int(found[2])) if found and found[1] else (text.count("\n") or 1, 0)
-        message = f"this is not valid TOML: {POSITION.sub('', str(error))}"
-        advice = (
-            'give each key once, and put text in straight quotes, as in cooldown = "10m" or givers = "1|2"'
+        line, column = (
+            (int(found[1]), int(found[2])) if found and found[1] else (text.rstrip().count("\n") + 1, 0)
         )
+        message = f"this is not valid TOML: {POSITION.sub('', str(error))}"
+        advice = syntax_advice(text.split("\n")[line - 1][max(column - 1, 0) :][:1])
         raise file_error("bad-toml", file, message, advice, line, column) from error
     except (RecursionError, ValueError) as error:
         message = "a value nests too deeply or has too many digits"
         raise file_error("bad-toml", file, message, "use flat lists and 64-bit numbers") from error
+
+
+def syntax_advice(culprit: str) -> str:
+    if not culprit.isascii() and not culprit.isalnum():
+        return f"replace the {unicodedata.name(culprit, 'character').lower()} here with its plain ASCII form"
+    return 'give each key once, and put text in straight quotes, as in cooldown = "10m" or givers = "1|2"'
 
 
 def key_parts(key: str) -> KeyPath:
@@ -78,7 +85,10 @@ def positions(text: str) -> dict[KeyPath, tuple[int, int]]:
         if sort == "key":
             path = (brackets[-1][1] if brackets else table) + key_parts(typed)
         elif sort == "header" and not brackets:
-            path = table = next_row(key_parts(typed)) if typed.startswith("[[") else key_parts(typed)
+            path = key_parts(typed)
+            if len(path) > 1 and path[:1] in lengths:  # [quests.reward_vars] is part of the latest quest.
+                path = (path[0], lengths[path[:1]] - 1, *path[1:])
+            path = table = next_row(path) if typed.startswith("[[") else path
         elif sort == "open":
             if brackets and brackets[-1][0] == "[":
                 path = next_row(brackets[-1][1])

@@ -13,7 +13,7 @@ from questengine.content.catalogue import Source
 from questengine.content.cells import CellError, ShownWithCommas
 from questengine.content.grid import Line, read_grid
 from questengine.content.rows import Rows
-from questengine.content.tables import suggest_table, table_named
+from questengine.content.tables import resembles_table, suggest_table, table_named
 from questengine.content.text import file_error
 from questengine.content.xlsx_markup import Markup, Trap
 from questengine.problems import Problem
@@ -31,7 +31,7 @@ def read_xlsx(rows: Rows, file: str, data: bytes) -> None:
     except DAMAGE as error:
         advice = "save it again as an .xlsx workbook, without a password"
         raise file_error("bad-workbook", file, f"the workbook cannot be read: {error}", advice) from error
-    filled = {name: lines for name, lines in sheets.items() if lines}
+    filled = {name: lines for name, lines in sheets.items() if holds_content(name, lines)}
     for name, lines in filled.items():
         table = table_named(name) or (table_named(PurePosixPath(file).name) if len(filled) == 1 else None)
         if table:
@@ -39,6 +39,11 @@ def read_xlsx(rows: Rows, file: str, data: bytes) -> None:
         else:
             advice = f"{suggest_table(name)} To have a sheet skipped, start its name with #"
             rows.give_up([Problem("unknown-table", file, 0, f"sheet {name} names no table", advice)], None)
+
+
+def holds_content(name: str, lines: list[Line]) -> bool:
+    """False for an empty sheet, and for notes: a single column under a name unlike any table's."""
+    return any(resembles_table(name) or cells.count("") < len(cells) - 1 for _, cells in lines)
 
 
 def lines_of(book: CalamineWorkbook, markup: Markup, name: str) -> list[Line]:
