@@ -16,10 +16,11 @@ from questengine.content.cells import (
 
 # Three zeros are left out: 1.000 is a thousand in much of Europe.
 WHOLE = re.compile(r"([+-]?[0-9]{1,40})(?:\.00?)?")
-DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+PLAIN_IDS = re.compile(r"[1-9][0-9]{0,17}(\|[1-9][0-9]{0,17})*")
+DECIMAL = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 SCIENTIFIC = re.compile(r"([+-]?[0-9]{1,20})(?:[.,]([0-9]{1,20}))?[eE]\+?([0-9]{1,3})")
 GROUPED = re.compile(r"[+-]?[0-9]{1,3}([,.' ][0-9]{3})+")
-OTHER_SEPARATOR = re.compile(r"\s*[,;、\n]\s*|(?<=[0-9])\s+(?=\w)")
+OTHER_SEPARATOR = re.compile(r"(?<! ) *+[,;、\n]\s*|(?<=[0-9])\s++(?=\w)")
 DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}.*|\d{1,2}[- ][A-Za-z]{3}|[A-Za-z]{3}-\d{1,2}|\d+月\d+日")
 SECONDS = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
@@ -48,7 +49,7 @@ def integer(digits: str, least: int) -> int:
 def not_an_integer(typed: str) -> CellError:
     if SCIENTIFIC.fullmatch(typed):
         return rounded(typed)
-    if GROUPED.fullmatch(typed):
+    if len(typed) < 60 and GROUPED.fullmatch(typed):
         advice = f"for one number, write {re.sub(r'[^0-9-]', '', typed)}"
         return CellError(f"{quoted(typed)} has a separator in it", advice)
     if DATE.fullmatch(typed):
@@ -82,6 +83,8 @@ def listed(value: object) -> list[str]:
 
 
 def ids(value: object) -> tuple[int, ...]:
+    if isinstance(value, str) and PLAIN_IDS.fullmatch(value):  # nearly always, and much faster
+        return tuple(dict.fromkeys(map(int, value.split("|"))))
     return tuple({number: None for entry in listed(value) if (number := integer(entry, 0))})
 
 

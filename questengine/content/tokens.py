@@ -8,7 +8,7 @@ from questengine.content.cells import MAX_INTEGER, CellError, quoted
 from questengine.content.conditions import ESCAPES, Constant
 
 TOKEN = re.compile(
-    r"""\s*(?:
+    r"""\s*+(?:
         (?P<number> -?\s*\.?[0-9] (?:[eE][+-]|[0-9A-Za-z_.])* )
       | (?P<string> "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' )
       | (?P<word>   [^\W\d]\w* )
