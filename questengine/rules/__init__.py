@@ -1,0 +1,1 @@
+"""The quest rules. No Lua and no SQL."""

@@ -1,0 +1,1 @@
+"""Players, shared state, and the change record that undoes them."""

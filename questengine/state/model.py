@@ -1,0 +1,117 @@
+"""What the engine remembers. Everything that a player holds is immutable, and replaced to change it."""
+
+from collections.abc import Mapping
+from typing import Any, Final, TypeAlias
+
+from msgspec import Struct
+
+# None, a boolean, a number, text, or a list or dict of these.
+Value: TypeAlias = Any
+
+NONE: Final = "none"
+ACTIVE: Final = "active"
+READY: Final = "ready"
+DONE: Final = "done"
+FAILED: Final = "failed"
+
+REQUEST_LIFETIME: Final = 86_400
+
+NOTHING: Final[Mapping[Any, int]] = {}
+
+
+class QuestEntry(Struct, frozen=True, gc=False):
+    """A player's latest run of one quest, and what outlasts it."""
+
+    state: str
+    completions: int
+    scripted: bool  # taken with no table row, so it does not lie dormant without one
+    current: bool  # the current mission
+    item: int  # the item slot
+    returns_at: float
+    progress: Mapping[str, int]
+    stage: int
+    was_ready: bool
+    given: Mapping[int, int]  # the start items that this run gave
+    withheld: Mapping[int, int]  # start items that earlier runs could not take back
+
+
+NEVER_TAKEN: Final = QuestEntry(NONE, 0, False, False, 0, 0.0, NOTHING, 0, False, NOTHING, NOTHING)
+
+
+class Timer(Struct, frozen=True, gc=False):
+    due: float
+    event: int  # 0 for the deadline of `quest`
+    args: tuple[Value, ...] = ()
+    quest: int = 0  # the run that it ends with
+
+
+class Span(Struct, frozen=True, omit_defaults=True):
+    """The style of `text[start:end]`, counted in characters."""
+
+    start: int
+    end: int
+    style: str
+    value: str = ""
+
+
+class MenuOption(Struct, frozen=True):
+    label: str
+    spans: tuple[Span, ...]
+    action: str  # "call" or "ask" for a script's function, "accept" or "submit" for a quest's page
+    function: str = ""
+    args: tuple[Value, ...] = ()
+    quest: int = 0
+    page: int = 0
+    choice: int = 0
+
+
+class Menu(Struct, frozen=True):
+    id: str  # an option's ID is this and its position
+    npc: int
+    map: int
+    options: tuple[MenuOption, ...]
+
+
+class InstanceRun(Struct, frozen=True):
+    instance: int
+    closes_at: float  # 0 for never
+    players: tuple[int, ...] = ()
+    vars: Mapping[str, Value] = {}
+    closing: bool = False
+
+
+class Effect(Struct, frozen=True):
+    """Something that the game itself must do."""
+
+    id: int
+    player: int
+    name: str
+    args: list[Value]
+
+
+class Request(Struct, frozen=True):
+    """The remembered outcome of a command with a `request_id`."""
+
+    fingerprint: bytes
+    reply: bytes
+    expires_at: float
+
+
+class Player(Struct, eq=False, gc=False):
+    id: int
+    name: str
+    birth: int  # tells apart players who held one ID at different times
+    desc: str = ""
+    serial: int = 0  # the last number given to a menu or a timer
+    instance: int = 0
+    menu: Menu | None = None
+    quests: dict[int, QuestEntry] = {}
+    items: dict[int, int] = {}
+    vars: dict[str, Value] = {}
+    timers: dict[int, Timer] = {}
+
+    # Worked out from the above and the content, and never stored.
+    running: dict[int, QuestEntry] = {}  # active and ready runs, without the dormant ones
+    mission: int = 0
+    due: float = 0.0  # the runs need no settling before this time; 0 for never
+    waiting: frozenset[int] | None = None  # the automatic quests worth trying; None until known

@@ -1,0 +1,153 @@
+"""The state that a batch of commands has read, and the only ways to change it."""
+
+import sys
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from questengine.state.changes import (
+    FIELD,
+    HINT,
+    ITEM,
+    MESSAGE,
+    PLAYER,
+    QUEST,
+    TIMER,
+    VAR,
+    Record,
+)
+from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, Player, QuestEntry, Timer, Value
+
+
+class Source(Protocol):
+    """Where state comes from when a command first needs it."""
+
+    def player(self, player_id: int) -> Player | None: ...
+
+    def shared(self, kind: int, key: int | str) -> Any: ...
+
+    def due(self, now: float) -> Iterable[int]:
+        """Load the players with a timer due, and return the instance runs that are out of time."""
+
+
+class Workspace:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.players: dict[int, Player] = {}
+        self.absent: set[int] = set()
+        self.shared: dict[tuple[int, int | str], Any] = {}
+        self.log: list[Record] = []
+        self.log_limit = sys.maxsize
+
+    def log_is_full(self) -> Exception:
+        return OverflowError("too many changes")
+
+    def clear(self) -> None:
+        self.players.clear()
+        self.absent.clear()
+        self.shared.clear()
+
+    def find(self, player_id: int) -> Player | None:
+        player = self.players.get(player_id)
+        if player is None and player_id not in self.absent:
+            player = self.source.player(player_id)
+            self._place(player_id, player)
+        return player
+
+    def get_shared(self, kind: int, key: int | str) -> Any:
+        if (kind, key) not in self.shared:
+            self.shared[kind, key] = self.source.shared(kind, key)
+        return self.shared[kind, key]
+
+    def record(self, record: Record) -> None:
+        if len(self.log) >= self.log_limit:
+            raise self.log_is_full()
+        self.log.append(record)
+
+    def put_player(self, player_id: int, player: Player | None) -> None:
+        self.record((player_id, PLAYER, None, self.find(player_id), player))
+        self._place(player_id, player)
+
+    def put_field(self, player: Player, field: str, value: object) -> None:
+        self.record((player.id, FIELD, field, getattr(player, field), value))
+        setattr(player, field, value)
+
+    def put_hint(self, player: Player, field: str, value: object) -> None:
+        self.log.append((player.id, HINT, field, getattr(player, field), value))
+        setattr(player, field, value)
+
+    def put_quest(self, player: Player, quest: int, old: QuestEntry, new: QuestEntry) -> None:
+        log = self.log
+        if len(log) >= self.log_limit:
+            raise self.log_is_full()
+        log.append((player.id, QUEST, quest, old, new))
+        player.quests[quest] = new
+        if new.state == ACTIVE or new.state == READY:
+            player.running[quest] = new
+        else:
+            player.running.pop(quest, None)
+        if new.current:
+            player.mission = quest
+        elif player.mission == quest:
+            player.mission = 0
+
+    def put_item(self, player: Player, item: int, count: int | None) -> None:
+        self._put(player.id, ITEM, player.items, item, count or None)
+
+    def put_var(self, player: Player, name: str, value: Value) -> None:
+        self._put(player.id, VAR, player.vars, name, value)
+
+    def put_timer(self, player: Player, handle: int, timer: Timer | None) -> None:
+        self._put(player.id, TIMER, player.timers, handle, timer)
+
+    def put_shared(self, kind: int, key: int | str, value: object) -> None:
+        self.record((0, kind, key, self.get_shared(kind, key), value))
+        self.shared[kind, key] = value
+
+    def undo(self, records: list[Record]) -> None:
+        """Put back the old values of `records`, which must be the latest changes."""
+        log, limit = self.log, self.log_limit
+        self.log, self.log_limit = [], sys.maxsize
+        for owner, kind, key, old, new in reversed(records):
+            if kind >= MESSAGE:
+                continue
+            if not owner:
+                self.shared[kind, key] = old
+            elif kind == PLAYER:
+                self._place(owner, old)
+            else:
+                self._restore(self.players[owner], kind, key, old, new)
+        self.log, self.log_limit = log, limit
+
+    def rewind(self, mark: int) -> None:
+        """Undo and forget the log from position `mark` on."""
+        self.undo(self.log[mark:])
+        del self.log[mark:]
+
+    def _restore(self, player: Player, kind: int, key: Any, old: Any, new: Any) -> None:
+        if kind == QUEST:
+            self.put_quest(player, key, new, old)
+            if old is NEVER_TAKEN:
+                del player.quests[key]
+        elif kind == ITEM:
+            self.put_item(player, key, old)
+        elif kind == VAR:
+            self.put_var(player, key, old)
+        elif kind == TIMER:
+            self.put_timer(player, key, old)
+        else:
+            setattr(player, key, old)
+
+    def _put(self, owner: int, kind: int, cells: dict[Any, Any], key: object, value: object) -> None:
+        self.record((owner, kind, key, cells.get(key), value))
+        if value is None:
+            cells.pop(key, None)
+        else:
+            cells[key] = value
+
+    def _place(self, player_id: int, player: Player | None) -> None:
+        if player is None:
+            self.players.pop(player_id, None)
+            self.absent.add(player_id)
+        else:
+            self.players[player_id] = player
+            self.absent.discard(player_id)
