@@ -1,0 +1,124 @@
+"""From a declaration to the function that Lua calls."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, Final
+
+from questengine.rules import values
+from questengine.rules.refusal import Misuse
+from questengine.rules.turn import Turn
+from questengine.script.bridge import Abort, Bridge
+from questengine.script.kinds import PLAYER, RAW
+from questengine.script.registry import REQUIRED, Function, Parameter
+from questengine.state.model import Player
+
+logger = logging.getLogger("questengine.script")
+
+MISSING: Final = object()
+NEEDS_NO_ROOM: Final = ("integer", "boolean")
+
+# Written out for each function, since a general loop over the parameters would double the cost of a call.
+TEMPLATE: Final = """\
+def bound({parameters}*rest):
+    try:
+        {body}
+    except BaseException as error:
+        fail(name, error)
+    raise Abort
+"""
+
+
+class Binding:
+    def __init__(self, function: Function, turn: Turn, bridge: Bridge) -> None:
+        self._function = function
+        self._turn = turn
+        self._bridge = bridge
+
+    def build(self) -> Callable[..., object]:
+        function = self._function
+        names = [f"a{index}" for index in range(len(function.parameters))]
+        body = []
+        if function.ignored_first:
+            body.append(f"if last is not MISSING: {', '.join(names)} = {', '.join([*names[1:], 'last'])}")
+        if function.rest is None:
+            body.append("if rest: raise wrong_count()")
+        for index, parameter in enumerate(function.parameters):
+            body += self._check(index, parameter)
+        arguments = ["turn"] * function.takes_turn + names + ["*convert_rest(rest)"] * bool(function.rest)
+        call = f"implementation({', '.join(arguments)})"
+        body.append(f"return {call}" if self._result_is_safe() else f"return push({call})")
+        accepted = names + ["last"] * bool(function.ignored_first)
+        scope: dict[str, Any] = {
+            "Abort": Abort,
+            "MISSING": MISSING,
+            "name": function.name,
+            "implementation": function.implementation,
+            "if_no_player": function.if_no_player,
+            "turn": self._turn,
+            "players": self._turn.players,
+            "fail": self._bridge.fail,
+            "convert": self._convert,
+            "convert_rest": self._convert_rest,
+            "find_player": self._find_player,
+            "wrong_count": self._wrong_count,
+            "push": self._push,
+        }
+        source = TEMPLATE.format(
+            parameters="".join(f"{name}=MISSING, " for name in accepted), body="\n        ".join(body)
+        )
+        exec(compile(source, f"<binding of {function.name}>", "exec"), scope)
+        bound: Callable[..., object] = scope["bound"]
+        return bound
+
+    def _check(self, index: int, parameter: Parameter) -> list[str]:
+        name, lowest = f"a{index}", parameter.kind.lowest
+        if parameter.kind is PLAYER:
+            return [
+                f"if type({name}) is int and {name} in players: {name} = players[{name}]",
+                f"elif ({name} := find_player({index}, {name})) is None: return if_no_player",
+            ]
+        convert = f"{name} = convert({index}, {name})"
+        return [convert if lowest is None else f"if type({name}) is not int or {name} < {lowest}: {convert}"]
+
+    def _result_is_safe(self) -> bool:
+        """Whether the result can go to Lua as it is. A game's function is not taken at its word."""
+        own = self._function.implementation.__module__.startswith("questengine.")
+        return own and all(kind.lua_type in NEEDS_NO_ROOM for kind in self._function.results)
+
+    def _convert(self, index: int, value: object) -> Any:
+        parameter = self._function.parameters[index]
+        if value is MISSING or value is None:
+            if parameter.default is not REQUIRED:
+                return parameter.default
+            if value is MISSING:
+                raise self._wrong_count()
+        return self._checked(parameter, value, parameter.name)
+
+    def _convert_rest(self, rest: tuple[object, ...]) -> list[Any]:
+        parameter, first = self._function.rest, len(self._function.parameters) + 1
+        assert parameter is not None
+        return [
+            self._checked(parameter, value, f"argument {number}") for number, value in enumerate(rest, first)
+        ]
+
+    def _checked(self, parameter: Parameter, value: object, what: str) -> Any:
+        kind = parameter.kind
+        return value if kind is RAW else kind.check(self._bridge.pull(value, what), what)
+
+    def _find_player(self, index: int, value: object) -> Player | None:
+        player_id = self._convert(index, value)
+        if self._function.if_no_player is REQUIRED:
+            return self._turn.player(player_id)
+        player = self._turn.find(player_id) if player_id > 0 else None
+        if player is None:
+            logger.warning(
+                "%s: %s: there is no player %d", self._turn.scripts.place(), self._function.name, player_id
+            )
+        return player
+
+    def _wrong_count(self) -> Misuse:
+        return Misuse("bad_argument", f"wrong number of arguments; write {self._function.signature}")
+
+    def _push(self, result: object) -> object:
+        several = result if isinstance(result, tuple) and len(self._function.results) > 1 else (result,)
+        return tuple(self._bridge.push([values.plain(item, "its result") for item in several]))

@@ -1,0 +1,56 @@
+-- Putting registered functions and content tables among the globals, and handing results back.
+local sandbox = ...
+
+local defined, handlers = sandbox.defined, sandbox.handlers
+local events = setmetatable({}, { __index = function(known, id)
+  local handler = math.type(id) and rawget(defined, "Event_" .. (math.tointeger(id) or "") .. "_Request")
+  if type(handler) ~= "function" or not sandbox.loaded then return nil end
+  known[id] = handler
+  return handler
+end })
+
+local shims = {}
+
+function shims.print(log)
+  return function(...)
+    local words = table.pack(...)
+    for index = 1, words.n do words[index] = tostring(words[index]) end
+    log(table.concat(words, "\t"))
+  end
+end
+
+-- The player being served is known to exist, which saves a trip to Python and back.
+function shims.event(check)
+  return function(player, id, extra, ...)
+    local handler = events[id]
+    if handler and player == sandbox.actor and player ~= 0 and extra == nil then
+      handler(sandbox.actor)
+    elseif extra == nil and check(player, id) or extra ~= nil and check(player, id, extra, ...) then
+      handler(math.tointeger(player))
+    else
+      return false
+    end
+    return true
+  end
+end
+
+function sandbox.define(name, bound, shim)
+  -- As a function, since a script must never hold a Python object.
+  bound = python.as_function(bound)
+  rawset(defined, name, shim and shims[shim](bound) or bound)
+end
+
+function sandbox.define_table(name, fetch, list_keys)
+  rawset(defined, name, sandbox.tables.on_demand(fetch, list_keys))
+end
+
+local results
+
+handlers[1] = function(handler, ...) results = table.pack(handlers[handler](...)) end
+handlers[2] = function(name) return sandbox.run_chunk(name) end
+
+function sandbox.take_results()
+  local taken = results
+  results = nil
+  return taken, taken.n
+end

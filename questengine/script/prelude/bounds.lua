@@ -1,0 +1,161 @@
+-- Calls into scripts, the bounds on them, and the record of how one failed.
+local sandbox, max_instructions, overdue = ...
+
+local getinfo, sethook, clock, time = debug.getinfo, debug.sethook, os.clock, os.time
+local collectgarbage, error, type, xpcall, find = collectgarbage, error, type, xpcall, string.find
+
+local PRELUDE = getinfo(1, "S").source
+local NO_MEMORY = "not enough memory"
+local STRIDE, HEAVY_STRIDE, LOOK_EVERY, HEAVY_KB = 100, 20, 800, 1024
+local MAX_DEPTH, MAX_FRAMES = 2000, 12
+
+local handlers = sandbox.handlers
+local interaction, counted
+local stride, spent, next_look, last_used, looked_at, second = STRIDE, 0, 0, 0, nil, nil
+local ceiling_kb, allowance = math.huge, ""
+local failure, recording, last_line
+
+function sandbox.is_script(info)
+  return info.what ~= "C" and info.source ~= PRELUDE
+end
+local is_script = sandbox.is_script
+
+-- File, line and function name of each of the scripts' frames, innermost first.
+function sandbox.frames(most)
+  local found = {}
+  for level = 2, 80 do
+    local info = getinfo(level, "Slnf")
+    if not info or #found == most * 3 then break end
+    if is_script(info) then
+      found[#found + 1] = info.source
+      found[#found + 1] = info.currentline
+      found[#found + 1] = sandbox.names[info.func] or info.name or ""
+    end
+  end
+  return found
+end
+local frames = sandbox.frames
+
+local function halt()
+  if not recording and frames(1)[1] then error("stopped", 0) end
+end
+
+-- From here on no script instruction runs, so nothing can catch the failure or outlast it.
+local function doom(message)
+  if not failure then
+    recording = true
+    failure = { message, frames(MAX_FRAMES) }
+    sethook(halt, "", 1)
+    recording = false
+  end
+end
+
+function sandbox.exceed(message)
+  doom(message)
+  error("stopped", 0)
+end
+
+local function on_error(problem)
+  local kind = type(problem)
+  doom((kind == "string" or kind == "number") and problem .. "" or "error() was given a " .. kind)
+  return "stopped"
+end
+
+local check
+
+local function broken_bound()
+  if counted ~= interaction then
+    counted, spent, next_look, looked_at = interaction, 0, LOOK_EVERY, nil
+    if stride ~= STRIDE and not last_line then
+      stride = STRIDE
+      sethook(check, "", stride)
+    end
+  end
+  spent = spent + stride
+  local used = collectgarbage("count")
+  -- On large strings one instruction can take milliseconds, so look at the clock more often.
+  if used - last_used > HEAVY_KB and not last_line then
+    stride = HEAVY_STRIDE
+    sethook(check, "", stride)
+  end
+  last_used = used
+  if used > ceiling_kb then
+    collectgarbage()
+    if collectgarbage("count") > ceiling_kb then return allowance end
+  end
+  if spent < next_look and stride == STRIDE then return end
+  next_look = spent + LOOK_EVERY
+  if spent > max_instructions then
+    return "the script ran for over " .. max_instructions .. " instructions ([limits] instructions)"
+  end
+  if getinfo(MAX_DEPTH, "l") then
+    return "functions are nested over " .. MAX_DEPTH .. " calls deep; does one call itself without end?"
+  end
+  -- Entering Python can mean waiting for another thread, so do it only once time has passed.
+  local now = clock()
+  if not looked_at or now - looked_at > 0.01 or time() ~= second then
+    local first = not looked_at
+    looked_at, second = now, time()
+    return overdue(first)
+  end
+end
+
+function check(event, line)
+  if recording then return end
+  if event == "line" then
+    local info = getinfo(2, "S")
+    if is_script(info) then last_line[1], last_line[2] = info.source, line end
+    return
+  end
+  local message = broken_bound()
+  if message and frames(1)[1] then sandbox.exceed(message) end
+end
+
+function sandbox.enter(serial, actor, handler, ...)
+  if serial ~= interaction then
+    interaction, sandbox.actor = serial, actor
+    if sandbox.assigned then sandbox.forget_globals() end
+  end
+  return (xpcall(handlers[handler], on_error, ...))
+end
+
+-- What went wrong, where, and whether an outer script is still running.
+function sandbox.failure()
+  local nested = frames(1)[1] ~= nil
+  doom(NO_MEMORY) -- the one error for which Lua calls no handler
+  local message, found = failure[1], failure[2]
+  if message == NO_MEMORY then found = last_line or {} end
+  return message, found, nested
+end
+
+-- `watch_lines` is for finding the line that ran out of memory, which Lua does not say.
+function sandbox.recover(watch_lines)
+  failure, interaction, counted, stride = nil, nil, false, STRIDE
+  last_line = watch_lines and { "", 0, "" } or nil
+  sethook(check, watch_lines and "l" or "", stride)
+  if sandbox.assigned then sandbox.forget_globals() end
+end
+
+function sandbox.allow_memory(kilobytes, message)
+  ceiling_kb, allowance, last_used = kilobytes, message, collectgarbage("count")
+end
+
+function sandbox.check_size(bytes)
+  if bytes > ceiling_kb * 1024 then sandbox.exceed(allowance) end
+end
+
+local function on_caught_error(problem)
+  if type(problem) == "userdata" or (type(problem) == "string" and find(problem, "stack overflow", 1, true)) then
+    return on_error(problem)
+  end
+  return problem
+end
+
+local function pass_on(ok, ...)
+  if not ok and (failure or ... == NO_MEMORY) then sandbox.exceed(NO_MEMORY) end
+  return ok, ...
+end
+
+function sandbox.pcall(action, ...)
+  return pass_on(xpcall(action, on_caught_error, ...))
+end
