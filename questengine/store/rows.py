@@ -1,0 +1,187 @@
+"""State as rows, and rows as state."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Final, NamedTuple, TypeAlias
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Table
+
+from questengine.state import changes
+from questengine.state.model import (
+    ACTIVE,
+    DONE,
+    FAILED,
+    NOTHING,
+    READY,
+    Effect,
+    InstanceRun,
+    Menu,
+    Player,
+    QuestEntry,
+    Request,
+    Timer,
+    Value,
+)
+from questengine.store import schema
+
+Row: TypeAlias = tuple[Any, ...]
+
+# JSON objects have only text keys, so a table with others is a list of pairs under this one.
+PAIRS: Final = "$pairs"
+STATES: Final = {state: state for state in (ACTIVE, READY, DONE, FAILED)}  # one string each, not one a row
+
+_encode = msgspec.json.Encoder().encode
+_progress = msgspec.json.Decoder(dict[str, int]).decode
+_amounts = msgspec.json.Decoder(dict[int, int]).decode
+_menu = msgspec.json.Decoder(Menu).decode
+
+
+def _packed(value: Value) -> Value:
+    if isinstance(value, list | tuple):
+        return [_packed(item) for item in value]
+    if not isinstance(value, Mapping):
+        return value
+    if all(isinstance(key, str) and key != PAIRS for key in value):
+        return {key: _packed(item) for key, item in value.items()}
+    return {PAIRS: [[key, _packed(item)] for key, item in value.items()]}
+
+
+def _unpacked(value: Value) -> Value:
+    if isinstance(value, list | tuple):
+        return [_unpacked(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _unpacked(item) for key, item in value.get(PAIRS, value.items())}
+    return value
+
+
+def dump(value: Value) -> str:
+    return str(value) if type(value) is int else _encode(_packed(value)).decode()
+
+
+def load(text: str) -> Value:
+    return _unpacked(msgspec.json.decode(text))
+
+
+def _with_args(menu: Menu, change: Callable[[Value], Value]) -> Menu:
+    options = (
+        replace(option, args=tuple(change(option.args))) if option.args else option for option in menu.options
+    )
+    return replace(menu, options=tuple(options))
+
+
+def player_row(player: Player) -> Row:
+    menu = _encode(_with_args(player.menu, _packed)).decode() if player.menu else ""
+    return player.id, player.name, player.desc, player.birth, player.serial, player.instance, menu
+
+
+def read_player(
+    player_id: int, name: str, desc: str, birth: int, serial: int, instance: int, menu: str
+) -> Player:
+    opened = _with_args(_menu(menu), _unpacked) if menu else None
+    return Player(player_id, name, birth, desc, serial, instance, opened)
+
+
+def _quest_row(player: int, quest: int, entry: QuestEntry) -> Row:
+    # The driver binds an int several times faster than a bool.
+    return (
+        player,
+        quest,
+        entry.state,
+        entry.completions,
+        1 if entry.scripted else 0,
+        1 if entry.current else 0,
+        entry.item,
+        entry.returns_at,
+        _encode(entry.progress).decode() if entry.progress else "{}",
+        entry.stage,
+        1 if entry.was_ready else 0,
+        _encode(entry.given).decode() if entry.given else "{}",
+        _encode(entry.withheld).decode() if entry.withheld else "{}",
+    )
+
+
+def _read_quest(row: Row) -> QuestEntry:
+    (
+        _,
+        _,
+        state,
+        completions,
+        scripted,
+        current,
+        item,
+        returns_at,
+        progress,
+        stage,
+        was_ready,
+        given,
+        withheld,
+    ) = row
+    return QuestEntry(
+        STATES[state],
+        completions,
+        scripted == 1,
+        current == 1,
+        item,
+        returns_at,
+        NOTHING if progress == "{}" else _progress(progress),
+        stage,
+        was_ready == 1,
+        NOTHING if given == "{}" else _amounts(given),
+        NOTHING if withheld == "{}" else _amounts(withheld),
+    )
+
+
+class Holding(NamedTuple):
+    """A table of something that players have many of, keyed by player and one more column."""
+
+    table: Table
+    field: str
+    row: Callable[[int, Any, Any], Row]
+    read: Callable[[Row], Any]
+
+
+class Shared(NamedTuple):
+    table: Table
+    row: Callable[[Any, Any], Row]
+    read: Callable[[Row], Any]
+
+
+HOLDINGS: Final = {
+    changes.QUEST: Holding(schema.quests, "quests", _quest_row, _read_quest),
+    changes.ITEM: Holding(schema.items, "items", lambda *row: row, lambda row: row[2]),
+    changes.VAR: Holding(
+        schema.variables,
+        "vars",
+        lambda player, name, value: (player, name, dump(value)),
+        lambda row: load(row[2]),
+    ),
+    changes.TIMER: Holding(
+        schema.timers,
+        "timers",
+        lambda player, handle, timer: (player, handle, timer.due, timer.event, dump(timer.args), timer.quest),
+        lambda row: Timer(row[2], row[3], tuple(load(row[4])), row[5]),
+    ),
+}
+
+SHARED: Final = {
+    changes.WORLD_VAR: Shared(
+        schema.world_variables, lambda name, value: (name, dump(value)), lambda row: load(row[1])
+    ),
+    changes.INSTANCE: Shared(
+        schema.instances,
+        lambda run, held: (run, held.instance, held.closes_at, dump(held.players), dump(held.vars)),
+        lambda row: InstanceRun(row[1], row[2], tuple(load(row[3])), load(row[4])),
+    ),
+    changes.EFFECT: Shared(
+        schema.outbox,
+        lambda key, effect: (key, effect.player, effect.name, dump(effect.args)),
+        lambda row: Effect(row[0], row[1], row[2], load(row[3])),
+    ),
+    changes.COUNTER: Shared(schema.counters, lambda *row: row, lambda row: row[1]),
+    changes.REQUEST: Shared(
+        schema.requests,
+        lambda key, request: (key, request.fingerprint, request.reply, request.expires_at),
+        lambda row: Request(bytes(row[1]), bytes(row[2]), row[3]),
+    ),
+}

@@ -1,0 +1,66 @@
+"""The tables. db/README.md says what each column means."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+
+VERSION = "0001"
+VERSION_TABLE = "questengine_version"
+
+metadata = MetaData()
+
+# SQLite's INTEGER has 64 bits, and only under that name does a key become the row's own ID.
+Int64 = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _table(name: str, keys: dict[str, Any], /, **columns: Any) -> Table:
+    return Table(
+        name,
+        metadata,
+        *(Column(key, kind, primary_key=True, autoincrement=False) for key, kind in keys.items()),
+        *(Column(column, kind, nullable=False) for column, kind in columns.items()),
+        sqlite_with_rowid=len(keys) == 1,
+    )
+
+
+players = _table(
+    "players",
+    {"id": Int64},
+    name=Text,
+    description=Text,
+    birth=Int64,
+    serial=Int64,
+    instance=Int64,
+    menu=Text,
+)
+quests = _table(
+    "quests",
+    {"player": Int64, "quest": Int64},
+    state=Text,
+    completions=Int64,
+    scripted=Integer,
+    is_current=Integer,
+    item=Int64,
+    returns_at=Double,
+    progress=Text,
+    stage=Int64,
+    was_ready=Integer,
+    given=Text,
+    withheld=Text,
+)
+items = _table("items", {"player": Int64, "item": Int64}, count=Int64)
+variables = _table("variables", {"player": Int64, "name": Text}, value=Text)
+timers = _table("timers", {"player": Int64, "handle": Int64}, due=Double, event=Int64, args=Text, quest=Int64)
+
+world_variables = _table("world_variables", {"name": Text}, value=Text)
+instances = _table(
+    "instances", {"run": Int64}, instance=Int64, closes_at=Double, players=Text, variables=Text
+)
+outbox = _table("outbox", {"id": Int64}, player=Int64, name=Text, args=Text)
+counters = _table("counters", {"name": Text}, value=Int64)
+requests = _table("requests", {"id": Text}, fingerprint=LargeBinary, reply=LargeBinary, expires_at=Double)
+commits = _table("commits", {"version": Int64}, touched=LargeBinary)
+
+Index("timers_by_due", timers.c.due)
+Index("instances_by_closing", instances.c.closes_at)
+Index("requests_by_expiry", requests.c.expires_at)

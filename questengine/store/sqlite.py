@@ -1,0 +1,142 @@
+"""SQLite, set up so that a commit survives a power cut and processes can share the file."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any, Final
+
+from filelock import lock_descriptor, unlock_descriptor
+from sqlalchemy import StaticPool, Table, create_engine
+from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.exc import DBAPIError
+
+from questengine.errors import StoreError
+
+PATIENCE: Final = 30.0  # seconds to wait for another process
+CAUSES: Final = {
+    "SQLITE_NOTADB": "it is not a SQLite database",
+    "SQLITE_CORRUPT": "it is damaged; restore a backup",
+    "SQLITE_FULL": "the disk is full",
+    "SQLITE_READONLY": "it or its folder is read-only",
+    "SQLITE_CANTOPEN": "it cannot be opened; check that it is a file, in a folder that can be written",
+    "SQLITE_IOERR": "the disk could not be read or written, and may be full",
+    "SQLITE_BUSY": f"another program has kept it locked for {PATIENCE:.0f} seconds",
+}
+
+
+class Sqlite:
+    errors: tuple[type[Exception], ...] = (sqlite3.Error, DBAPIError, OSError)
+
+    def __init__(self, path: Path | None) -> None:
+        self.name = str(path or ":memory:")
+        self._path = path and path.resolve()
+        self._lock: int | None = None
+        self._resources = ExitStack()
+        try:
+            self._connect()
+        except self.errors as error:
+            self._resources.close()
+            raise self.explain(error) from error
+
+    def _connect(self) -> None:
+        if self._path:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._driver = sqlite3.connect(
+            self._path or ":memory:", PATIENCE, isolation_level=None, check_same_thread=False
+        )
+        self._resources.callback(self._driver.close)
+        self.cursor = self._driver.cursor()
+        for pragma in ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON", "cache_size=-32000"):
+            self.cursor.execute(f"PRAGMA {pragma}")
+        engine = create_engine("sqlite://", creator=lambda: self._driver, poolclass=StaticPool)
+        self.connection = self._resources.enter_context(engine.connect())
+
+    def insert(self, table: Table) -> Any:
+        return insert(table)
+
+    def claim(self) -> None:
+        if self._path and self.cursor.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+            with self._alone():
+                self.cursor.execute("PRAGMA journal_mode=WAL").fetchall()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        if self._driver.in_transaction:
+            yield
+            return
+        self.cursor.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._driver.rollback()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with self._alone():
+            try:
+                self.cursor.execute("BEGIN IMMEDIATE")
+                yield
+                self._driver.commit()
+            finally:
+                self._driver.rollback()
+
+    def backup(self, target: Path) -> None:
+        """Copy the last commit to a new file, which appears whole or not at all."""
+        if target.exists():
+            raise StoreError(f"{target} already exists, and a backup never overwrites a file")
+        partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with ExitStack() as stack:
+                # SQLite cannot copy from a connection that is writing, as this one is before a migration.
+                source = (
+                    stack.enter_context(closing(sqlite3.connect(self._path))) if self._path else self._driver
+                )
+                copy = stack.enter_context(closing(sqlite3.connect(partial)))
+                source.backup(copy)
+                copy.execute("PRAGMA journal_mode=DELETE")
+            partial.replace(target)
+        except self.errors as error:
+            if partial.exists():
+                partial.unlink()
+            raise StoreError(f"the backup {target} cannot be written: {_cause(error)}") from error
+
+    def explain(self, error: Exception) -> StoreError:
+        return StoreError(f"the database {self.name} cannot be used: {_cause(error)}")
+
+    def close(self) -> None:
+        # Closing may checkpoint, which must not meet another process's commit.
+        with self._alone() if self._lock is not None else ExitStack():
+            self._resources.close()
+        if self._lock is not None:
+            os.close(self._lock)
+            self._lock = None
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """One writer at a time. SQLite's own lock hands over slowly, and older ones race a checkpoint."""
+        if self._path is None:
+            yield
+            return
+        if self._lock is None:
+            self._lock = os.open(f"{self._path}.lock", os.O_RDONLY | os.O_CREAT, 0o666)
+        give_up = time.monotonic() + PATIENCE
+        try:
+            while not lock_descriptor(self._lock, blocking=False):
+                if time.monotonic() > give_up:
+                    raise StoreError(f"the database {self.name} cannot be used: {CAUSES['SQLITE_BUSY']}")
+                time.sleep(0.0002)
+            yield
+        finally:
+            unlock_descriptor(self._lock)
+
+
+def _cause(error: Exception) -> str:
+    original = error.orig if isinstance(error, DBAPIError) else error
+    if isinstance(original, OSError):
+        return f"{original.strerror}: {original.filename}"
+    code = "_".join(getattr(original, "sqlite_errorname", "").split("_")[:2])
+    return CAUSES.get(code, str(original))

@@ -1,0 +1,206 @@
+"""Loading state, writing what a batch changed, and hearing what other engines changed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, Final, ParamSpec, TypeAlias, TypeVar
+
+import msgspec
+from sqlalchemy import Table, bindparam, func, literal_column, select
+
+from questengine.errors import StoreError
+from questengine.state import changes
+from questengine.state.changes import Cell
+from questengine.state.model import REQUEST_LIFETIME, Effect, Player
+from questengine.state.workspace import Workspace
+from questengine.store import rows, schema, versions
+from questengine.store.database import open_database
+from questengine.store.rows import HOLDINGS, SHARED, Row
+from questengine.store.statements import Statements
+
+# A player's ID, or the kind and key of something shared.
+Subject: TypeAlias = int | tuple[int, int | str]
+
+COMMITS_KEPT: Final = 1024
+ZERO: Final[Any] = literal_column("0")
+
+_subjects = msgspec.msgpack.Decoder(list[Subject]).decode
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def _explained(
+    method: Callable[Concatenate["Store", Arguments], Result],
+) -> Callable[Concatenate["Store", Arguments], Result]:
+    @wraps(method)
+    def call(store: "Store", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        try:
+            return method(store, *args, **kwargs)
+        except store.database.errors as error:
+            raise store.database.explain(error) from error
+        except (msgspec.DecodeError, KeyError) as error:
+            raise StoreError(f"the database {store.database.name} has a damaged row: {error}") from error
+
+    return call
+
+
+class Store:
+    """Every commit takes the next version and lists whom it touched. That is all that engines share."""
+
+    def __init__(self, location: str | Path) -> None:
+        self.database = open_database(location)
+        self._sql = Statements(self.database)
+        try:
+            self._version = self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    @_explained
+    def _prepare(self) -> int:
+        versions.prepare(self.database)
+        return self._latest_version()
+
+    @_explained
+    def news(self) -> set[Subject] | None:
+        """What others have committed since the last call, or None if that is no longer known."""
+        table = schema.commits
+        found = self._sql.query(
+            ("news",),
+            lambda: table.select().where(table.c.version > bindparam("seen")).order_by(table.c.version),
+            self._version,
+        )
+        if not found:
+            return set()
+        if found[-1][0] - self._version != len(found):
+            with self.database.reading():
+                versions.stored_version(self.database)
+            self._version = found[-1][0]
+            return None
+        self._version = found[-1][0]
+        return {subject for _, touched in found for subject in _subjects(touched)}
+
+    @_explained
+    def load_players(self, ids: Sequence[int]) -> dict[int, Player]:
+        with self.database.reading():
+            players = {row[0]: rows.read_player(*row) for row in self._sql.select(schema.players, ids)}
+            for table, field, _, read in HOLDINGS.values():
+                for row in self._sql.select(table, list(players)):
+                    getattr(players[row[0]], field)[row[1]] = read(row)
+        return players
+
+    @_explained
+    def load_shared(self, kind: int, key: int | str) -> Any:
+        table, _, read = SHARED[kind]
+        return next(map(read, self._sql.select(table, [key])), None)
+
+    @_explained
+    def due(self, now: float) -> tuple[list[int], list[int]]:
+        timers, runs = schema.timers.c, schema.instances.c
+        players = self._sql.query(
+            ("timers",), lambda: select(timers.player).where(timers.due <= bindparam("now")), now
+        )
+        closing = self._sql.query(
+            ("closing",),
+            lambda: select(runs.run).where(runs.closes_at > ZERO, runs.closes_at <= bindparam("now")),
+            now,
+        )
+        return sorted({player for (player,) in players}), [run for (run,) in closing]
+
+    @_explained
+    def outbox(self, after: int, limit: int) -> list[Effect]:
+        return list(map(SHARED[changes.EFFECT].read, self._page(schema.outbox, after, limit)))
+
+    @_explained
+    def player_names(self, after: int, limit: int) -> dict[int, str]:
+        return {row[0]: row[1] for row in self._page(schema.players, after, limit)}
+
+    @_explained
+    def backup(self, target: Path) -> None:
+        self.database.backup(target)
+
+    @_explained
+    def close(self) -> None:
+        self.database.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Exclude other writers, and commit at the end. Call `news` inside, before `write`."""
+        self._written = 0
+        try:
+            with self.database.writing():
+                yield
+        except self.database.errors as error:
+            raise self.database.explain(error) from error
+        self._version = self._written or self._version
+
+    def write(self, cells: Iterable[Cell], state: Workspace) -> None:
+        """Write the present value of each cell."""
+        upserts: defaultdict[Table, list[Row]] = defaultdict(list)
+        deletes: defaultdict[Table, list[Row]] = defaultdict(list)
+        by_kind: defaultdict[int, list[Cell]] = defaultdict(list)
+        for cell in cells:
+            by_kind[cell[1]].append(cell)
+        touched: set[Subject] = set()
+        self._replace_players({owner for owner, _, _ in by_kind[changes.PLAYER]})
+        rewritten = {cell[0] for kind in (changes.PLAYER, changes.FIELD) for cell in by_kind[kind]}
+        upserts[schema.players] = [
+            rows.player_row(state.players[key]) for key in rewritten & state.players.keys()
+        ]
+        touched.update(rewritten)
+        for kind, (table, field, as_row, _) in HOLDINGS.items():
+            for owner, _, key in by_kind.get(kind, ()):
+                touched.add(owner)
+                player = state.players.get(owner)
+                value = player and getattr(player, field).get(key)
+                if value is None:
+                    deletes[table].append((owner, key))
+                else:
+                    upserts[table].append(as_row(owner, key, value))
+        for kind, shared in SHARED.items():
+            for _, _, key in by_kind.get(kind, ()):
+                touched.add((kind, key))
+                value = state.shared[kind, key]
+                if value is None:
+                    deletes[shared.table].append((key,))
+                else:
+                    upserts[shared.table].append(shared.row(key, value))
+        for table, keys in deletes.items():
+            self._sql.delete(table, keys)
+        for table, changed in upserts.items():
+            self._sql.upsert(table, changed)
+        if remembered := upserts.get(schema.requests):
+            self._forget_requests(min(row[-1] for row in remembered) - REQUEST_LIFETIME)
+        self._note_commit(touched)
+
+    def _forget_requests(self, now: float) -> None:
+        table = schema.requests
+        self._sql.execute(
+            ("expire",), lambda: table.delete().where(table.c.expires_at <= bindparam("now")), [(now,)]
+        )
+
+    def _replace_players(self, ids: set[int]) -> None:
+        """Clear out players who were deleted or created, or both; those who exist are then written afresh."""
+        if ids:
+            for table in (schema.players, *(holding.table for holding in HOLDINGS.values())):
+                self._sql.delete(table, [(player,) for player in ids])
+
+    def _note_commit(self, touched: set[Subject]) -> None:
+        table, version = schema.commits, self._version + 1
+        self._sql.execute(("commit",), table.insert, [(version, msgspec.msgpack.encode(touched))])
+        if version % 64 == 0:
+            old = [(version - COMMITS_KEPT,)]
+            self._sql.execute(
+                ("prune",), lambda: table.delete().where(table.c.version <= bindparam("old")), old
+            )
+        self._written = version
+
+    def _latest_version(self) -> int:
+        return self._sql.query(("latest",), lambda: select(func.max(schema.commits.c.version)))[0][0] or 0
+
+    def _page(self, table: Table, after: int, limit: int) -> Sequence[Any]:
+        page = table.select().where(table.c[0] > after).order_by(table.c[0]).limit(limit)
+        with self.database.reading():
+            return self.database.connection.execute(page).all()
