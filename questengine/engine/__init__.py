@@ -1,0 +1,1 @@
+"""The Engine, its commands and its replies: the one way in."""
