@@ -1,0 +1,141 @@
+"""The typer app, put together from the modules in `commands/`, and the one place where it ends."""
+
+import os
+import pkgutil
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from itertools import takewhile
+from typing import Annotated, Any
+
+import typer
+from rich.text import Text
+from typer.core import TyperCommand, TyperGroup
+
+from questengine.cli import commands, declare
+from questengine.cli.console import tolerate_any_text
+from questengine.cli.failures import PIPE_CLOSED, Stop, explain
+from questengine.cli.invocation import Invocation
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Takes `-5` for a value, but still refuses an option that is misspelt."""
+        known = {name for parameter in self.get_params(ctx) for name in parameter.opts}
+        ctx.ignore_unknown_options = all(
+            word.partition("=")[0] in known for word in _before_dashes(args) if re.match(r"-[^\d.]", word)
+        )
+        return super().parse_args(ctx, args)
+
+
+class _Root(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        """Panels show in the order of their first commands."""
+        panels = {each.name.split()[0]: declare.PANELS.index(each.panel) for each in declare.declarations}
+        return sorted(panels, key=panels.__getitem__)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"questengine {version('questengine')}")
+        raise typer.Exit
+
+
+def _root(
+    cli: Invocation,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Write, try and run quests: Lua scripts and tables on a durable engine."""
+
+
+def build() -> typer.Typer:
+    for module in pkgutil.iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}")
+    app = typer.Typer(
+        cls=_Root,
+        add_completion=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["--help", "-h"]},
+        epilog=_epilog(["init my-world", "--world my-world play"]),
+    )
+    app.callback()(declare.callback_for(_root, first=True))
+    parents = {"": app}
+    for name, panel, examples, body in declare.declarations:
+        group, _, verb = name.rpartition(" ")
+        if group not in parents:
+            parents[group] = typer.Typer(help=declare.groups.get(group), epilog=_epilog(examples))
+            parents[group].callback()(declare.callback_for(lambda _: None))
+            app.add_typer(parents[group], name=group, rich_help_panel=panel)
+        register = parents[group].command(
+            verb, cls=_Command, epilog=_epilog(examples), rich_help_panel=None if group else panel
+        )
+        register(declare.callback_for(body))
+    return app
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run one command line, and return its exit code."""
+    words = list(sys.argv[1:] if args is None else args)
+    tolerate_any_text()
+    cli = Invocation()
+    try:
+        with cli.log.attached():
+            code = _run(cli, words or ["--help"])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        code = PIPE_CLOSED
+    except (Exception, KeyboardInterrupt) as error:
+        if os.environ.get("QUESTENGINE_DEBUG"):
+            raise
+        stop = explain(error)
+        code = stop.code
+        with suppress(OSError):
+            _report(cli, stop, "--json" in _before_dashes(words))
+    _drop_unwritable_output()
+    return code
+
+
+def _run(cli: Invocation, words: list[str]) -> int:
+    root = typer.main.get_command(build())
+    try:
+        with root.make_context("questengine", words, obj=cli) as context:
+            root.invoke(context)
+    except typer.Exit as ending:
+        return ending.exit_code
+    except (typer.Abort, EOFError):
+        raise KeyboardInterrupt from None
+    except typer.TyperException as error:
+        place = getattr(getattr(error, "ctx", None), "command_path", "questengine")
+        raise Stop("usage", f"{error.format_message()}\n  help: see `{place} --help`") from None
+    return 0
+
+
+def _report(cli: Invocation, stop: Stop, as_json: bool) -> None:
+    if as_json:
+        cli.out.json(stop.to_dict())
+    else:
+        cli.err.lines(map(str, stop.problems))
+        cli.err.print(Text.assemble(("error: ", "bold red"), stop.detail))
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes once more as it exits, and would complain of a closed pipe or a full disk."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _before_dashes(words: list[str]) -> list[str]:
+    return list(takewhile("--".__ne__, words))
+
+
+def _epilog(examples: list[str]) -> str:
+    return "\n\n".join(f"Example: `questengine {example}`" for example in examples)

@@ -1,0 +1,60 @@
+"""What every command is given: the global options, the consoles and the way to the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rich.console import RenderableType
+
+from questengine.cli.console import TextConsole, progress_bar
+from questengine.cli.logs import ConsoleLog
+from questengine.cli.render import call_line
+
+if TYPE_CHECKING:
+    from questengine import Command, Engine, Reply
+    from questengine.script.observer import Observer
+
+
+class Invocation:
+    def __init__(self) -> None:
+        self.world = Path()
+        self.db: str | None = None
+        self.db_is_typed = False  # given on the command line, and not only in the environment
+        self.json = False
+        self.trace = False
+        self.out, self.err = TextConsole(), TextConsole(stderr=True)
+        self.log = ConsoleLog(self.err)
+
+    def open(self, **options: Any) -> Engine:
+        """The engine on `--world` and `--db`. Options go to Engine: `db=":memory:"` is a scratch one."""
+        from questengine import Engine
+
+        return Engine(self.world, **{"db": self.db, "observer": self.observer(), **options})
+
+    def observer(self) -> Observer | None:
+        """What prints the calls under `--trace`."""
+        from questengine.script.observer import Observer
+
+        return Observer(on_call=lambda call: self.err.print(call_line(call))) if self.trace else None
+
+    def run(self, engine: Engine, command: Command) -> Reply:
+        """Run a command whose reply will be shown, so that the log need not repeat its errors."""
+        with self.log.without_repeats() as shown:
+            reply = engine.run(command)
+            shown += [reply.detail, *(failure.detail for failure in reply.failures)]
+        return reply
+
+    def show(self, data: object, readable: Iterable[RenderableType]) -> None:
+        """Print `data` under `--json`, or else each line of `readable`."""
+        if self.json:
+            self.out.json(data)
+            return
+        for line in readable:
+            self.out.print(line)
+
+    def progress(self, label: str, total: int | None) -> AbstractContextManager[Callable[[int], None]]:
+        """A bar on stderr, if that is a terminal. Call what it gives with the amount done so far."""
+        return progress_bar(self.err, label, total)

@@ -1,0 +1,31 @@
+import json
+from typing import NamedTuple
+
+import pytest
+
+from questengine.cli import main
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(world, capsys, monkeypatch):
+    """Runs a command line in this process, from inside the `world` folder."""
+    monkeypatch.chdir(world.path)
+    for name in ("QUESTENGINE_WORLD", "QUESTENGINE_DB", "QUESTENGINE_DEBUG", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+
+    def run(*words):
+        capsys.readouterr()
+        code = main([str(word) for word in words])
+        return Result(code, *capsys.readouterr())
+
+    return run
