@@ -35,5 +35,7 @@ function NPC_1001_OnSubmit(map, player, quest)
   local item = Lua_Mession_GetItemID(player, quest)
   if (quest == POTATO_QUEST and item == POTATO) or (quest == BRASS_QUEST and item == BRASS) then
     Lua_Mession_Done(player, quest)
+  else
+    Lua_Mession_Error(player, "Empty-handed? Ask the porter to let you search the yard.")
   end
 end
