@@ -29,6 +29,7 @@ from questengine.errors import NotFound, StoreError
 from questengine.problems import ContentError, Problem
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
+from questengine.script.observer import Call, Observer
 from questengine.script.registry import Registry
 from questengine.state.model import Effect, Span
 
@@ -36,6 +37,7 @@ __all__ = [
     "Abandon",
     "Accept",
     "Ack",
+    "Call",
     "CallNpc",
     "Change",
     "Choose",
@@ -56,6 +58,7 @@ __all__ = [
     "JournalEntry",
     "Message",
     "NotFound",
+    "Observer",
     "Option",
     "Problem",
     "Refusal",

@@ -1,6 +1,6 @@
 """Faults that show only between cells, rows or tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from questengine.content.conditions import Active, Completions, Done, Has, walk
@@ -20,11 +20,11 @@ REFERRING_COLUMNS = {
 TARGETS_OF_KIND = {"talk": NPCS, "collect": ITEMS}
 
 
-def cross_check(rows: Rows) -> Iterator[Problem]:
+def cross_check(rows: Rows, is_scripted: Callable[[int], bool]) -> Iterator[Problem]:
     for table in (QUESTS, NPCS, ITEMS, INSTANCES):
         yield from duplicates(rows[table], ("id",), NOUNS[table.name] + " {}")
     yield from duplicates(rows[OBJECTIVES], ("quest", "key"), "objective {1} of quest {0}")
-    yield from unknown_references(rows)
+    yield from unknown_references(rows, is_scripted)
     for row in rows[QUESTS]:
         yield from quest_conflicts(row)
     for row in rows[OBJECTIVES]:
@@ -55,7 +55,7 @@ def references(row: Row) -> Iterator[tuple[str, Table, Iterable[int]]]:
             yield column, ITEMS, {n.item: None for n in nodes if isinstance(n, Has)}
 
 
-def unknown_references(rows: Rows) -> Iterator[Problem]:
+def unknown_references(rows: Rows, is_scripted: Callable[[int], bool]) -> Iterator[Problem]:
     known = {
         table.name: {row.values.get("id") for row in rows[table]}
         for table in (QUESTS, NPCS, ITEMS)
@@ -65,6 +65,8 @@ def unknown_references(rows: Rows) -> Iterator[Problem]:
         for column, table, ids in references(row):
             for missing in ids if table.name in known else ():
                 if missing not in known[table.name] and (table.name, missing) not in rows.unread_ids:
+                    if table is QUESTS and column != "quest" and is_scripted(missing):
+                        continue
                     noun = NOUNS[table.name]
                     advice = f"correct the ID, or add a row with id {missing} to {table.name}"
                     yield row.problem(

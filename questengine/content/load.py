@@ -16,11 +16,16 @@ from questengine.problems import ContentError
 Record = TypeVar("Record")
 
 
-def load_catalogue(world: Path) -> Catalogue:
-    """Read questengine.toml and data/, or raise ContentError with every problem in them."""
+def load_catalogue(world: Path, is_scripted: Callable[[int], bool] = lambda _: False) -> Catalogue:
+    """Read questengine.toml and data/, or raise ContentError with every problem in them.
+
+    `is_scripted` says which quests with no row may still be prerequisites.
+    """
     settings, problems = read_settings(world)
     rows = read_folder(world, settings.encoding.tables)
-    problems += sorted([*rows.problems, *cross_check(rows)], key=lambda p: (p.file, p.line, p.column))
+    problems += sorted(
+        [*rows.problems, *cross_check(rows, is_scripted)], key=lambda p: (p.file, p.line, p.column)
+    )
     if problems:
         raise ContentError(problems)
     return build(settings, rows)

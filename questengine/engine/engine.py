@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from questengine.content import Catalogue
-from questengine.engine import reads
+from questengine.engine import reads, transfer
 from questengine.engine.commands import Command
 from questengine.engine.game import Game
 from questengine.engine.replies import Option, Reply, options_of
@@ -15,6 +15,7 @@ from questengine.errors import NotFound, StoreError
 from questengine.rules import dialogue, settling, values
 from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
+from questengine.script.observer import Observer
 from questengine.script.registry import Registry
 from questengine.script.sources import Sources
 from questengine.state.model import Effect, Player
@@ -28,18 +29,23 @@ class Engine:
 
     def __init__(
         self,
-        world: str | Path = ".",
+        world: str | Path | Game = ".",
         db: str | Path | None = None,
         *,
         clock: Callable[[], float] | None = None,
         seed: int | str | None = None,
         registry: Registry | None = None,
         scripts: Sources | None = None,
+        observer: Observer | None = None,
     ) -> None:
-        """`db` is a path, a URL or ":memory:". `scripts`, by path in the world, replaces `lua/`."""
-        self.world = Path(world).absolute()
-        self._registry, self._scripts = registry, scripts
-        self._game = Game(self.world, registry, scripts)
+        """`db` is a path, a URL or ":memory:". `scripts`, by path in the world, replaces `lua/`.
+
+        `world` may be the `game` of an engine that is closed, to save loading it again.
+        """
+        self._game = (
+            world if isinstance(world, Game) else Game(Path(world).absolute(), registry, scripts, observer)
+        )
+        self.world = self._game.world
         self._session = Session(Store(self.world / "db" / "game.sqlite" if db is None else db), clock, seed)
         self._session.attach(self._game.turn)
         self._lock = threading.RLock()
@@ -93,9 +99,30 @@ class Engine:
         store = self._session.store
         return self._alone(lambda: store.player_names(after, values.LARGEST if limit is None else limit))
 
+    def next_due(self, after: float = 0) -> float | None:
+        """The first time later than `after` at which a timer, a deadline or an instance run is due."""
+        return self._alone(lambda: self._session.store.next_due(after))
+
     def npc_name(self, npc: int) -> str:
         """From `NPC_<id>_NAME` or the npcs table; "" if neither has one."""
         return dialogue.npc_name(self._game.turn, npc)
+
+    def export_player(self, player: int) -> bytes:
+        """The player as stored, in JSON."""
+        return self._read(player, lambda _, found: transfer.export(found), Turn.player)
+
+    def import_player(self, document: bytes, player: int | None = None) -> Reply:
+        """Create a player from `export_player`'s result. It is refused if the ID is taken."""
+        return self.run(transfer.ImportPlayer(document, player or 0))
+
+    def reseed(self, seed: int | str | None) -> None:
+        """Start chance afresh, as if the engine had been opened with this seed."""
+        self._alone(lambda: self._session.reseed(seed))
+
+    @property
+    def game(self) -> Game:
+        """The content in use, for tools to look at."""
+        return self._game
 
     @property
     def catalogue(self) -> Catalogue:
@@ -109,7 +136,7 @@ class Engine:
     def reload(self) -> None:
         """Swap in the content afresh between two batches, or raise ContentError and keep the old."""
         with self._reloading:
-            game = Game(self.world, self._registry, self._scripts)
+            game = self._game.load_again()
 
             def swap() -> None:
                 self._game = game
@@ -133,11 +160,16 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _read(self, player: int, look: Callable[[Turn, Player], Result]) -> Result:
+    def _read(
+        self,
+        player: int,
+        look: Callable[[Turn, Player], Result],
+        find: Callable[[Turn, object], Player] = settling.actor,
+    ) -> Result:
         def work() -> Result | Misuse:
             turn = self._game.turn
             try:
-                return look(turn, settling.actor(turn, player))
+                return look(turn, find(turn, player))
             except Misuse as misuse:  # returned, so that it too is checked for staleness
                 return misuse
 

@@ -1,7 +1,9 @@
 """One version of a world's content, loaded and ready to run commands."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,6 +18,7 @@ from questengine.rules.automatic import Automatic
 from questengine.rules.refusal import Misuse, Refusal, ScriptError
 from questengine.rules.turn import Turn
 from questengine.script.loader import load_scripts
+from questengine.script.observer import Observer
 from questengine.script.plugins import with_plugins
 from questengine.script.registry import Registry
 from questengine.script.sources import Sources, read_scripts
@@ -25,7 +28,13 @@ logger = logging.getLogger("questengine")
 
 
 class Game:
-    def __init__(self, world: Path, registry: Registry | None = None, scripts: Sources | None = None) -> None:
+    def __init__(
+        self,
+        world: Path,
+        registry: Registry | None = None,
+        scripts: Sources | None = None,
+        observer: Observer | None = None,
+    ) -> None:
         """Load the tables and scripts, or raise ContentError with the problems of both."""
         if scripts is None and not any((world / folder).is_dir() for folder in ("lua", "data")):
             message = (
@@ -34,18 +43,20 @@ class Game:
             raise ContentError(
                 [Problem("no-world", str(world), 0, message, "make one with `questengine init DIR`")]
             )
+        self.world = world
+        self.load_again = partial(Game, world, registry, scripts, observer)
+        settings = read_settings(world)[0]
+        self.scripts, unreadable = read_scripts(world, scripts, settings.encoding.scripts)
         problems: list[Problem] = []
         try:
-            self.catalogue = load_catalogue(world)
+            self.catalogue = load_catalogue(world, self._scripts_name)
         except ContentError as error:
             problems += error.problems
-            self.catalogue = Catalogue(read_settings(world)[0])
-        settings = self.catalogue.settings
+            self.catalogue = Catalogue(settings)
         self.turn = Turn(self.catalogue, _Loading())
-        self.scripts, unreadable = read_scripts(world, scripts, settings.encoding.scripts)
         try:
             self.registry = with_plugins(registry, world, settings.plugins)
-            self.host = load_scripts(self.turn, self.registry, self.scripts)
+            self.host = load_scripts(self.turn, self.registry, self.scripts, observer or Observer())
         except ContentError as error:
             # A script that fails as it runs may only be missing what is already reported.
             sound = not problems and not unreadable
@@ -90,6 +101,14 @@ class Game:
         if isinstance(refusal, ScriptError):
             logger.error("%s failed: %s", type(command).__name__, refusal.detail)
         return Reply(command, self.turn.log, None, False, refusal.reason, refusal.detail)
+
+    def _scripts_name(self, quest: int) -> bool:
+        """Whether a quest with no row may be a scripted one: some script has its number."""
+        return str(quest) in self._numbers
+
+    @cached_property
+    def _numbers(self) -> set[str]:
+        return {number for code in self.scripts.values() for number in re.findall(r"\b\d+\b", code)}
 
     def _missing_events(self) -> Iterator[Problem]:
         for trigger in self.catalogue.triggers:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Set
 from typing import Any, Final
 
 from questengine.engine import commands as c
+from questengine.engine import transfer
 from questengine.problems import did_you_mean
 from questengine.rules import (
     accept,
@@ -174,4 +175,5 @@ HANDLERS: Final[dict[type[c.Command], Callable[[Turn, Any], list[Value] | None]]
     c.Ack: _ack,
     c.Invoke: _invoke,
     c.Execute: _execute,
+    transfer.ImportPlayer: transfer.bring_in,
 }

@@ -128,6 +128,9 @@ class Session:
             self._random_before = self._random.getstate()
         return self._random
 
+    def reseed(self, seed: int | str | None) -> None:
+        self._random.seed(seed)
+
     def _begin(self, commands: Sequence[Command]) -> None:
         self._is_stale()
         self._upcoming, self._has_queried = commands, False

@@ -38,6 +38,7 @@ class Host:
         self._bridge = bridge
         self._enter = bridge["enter"]
         self._nesting = 0
+        self._dumps: dict[str, bytes] = {}
 
     def call(self, handler: int, actor: int, first: int, second: int) -> None:
         if not self._enter(self._turn.interaction, actor, handler, first, second):
@@ -69,6 +70,9 @@ class Host:
         self.compile(EXECUTE, code)
         return self.ask(RUN_CHUNK, 0, [f"@{EXECUTE}"])
 
+    def executable_lines(self, file: str) -> set[int]:
+        return Compiled(self._dumps[file]).executable_lines()
+
     def place(self) -> str:
         with self._bridge.unlimited():
             frames = read_frames(self._bridge["frames"](1))
@@ -81,7 +85,7 @@ class Host:
             if dump is None:
                 error = explain(readable(message).partition("\n")[0], [Frame(file, 0, "")], ())
                 raise ScriptError(error.message, file, error.line)
-            compiled = Compiled(dump)
+            compiled, self._dumps[file] = Compiled(dump), dump
             self._bridge["add_chunk"](name, compiled.without_tail_calls(), compiled.assigns_anywhere)
 
     def _raise(self, mark: int, actor: int, handler: int, args: Sequence[Value]) -> NoReturn:

@@ -13,6 +13,7 @@ from questengine.script.bridge import Bridge
 from questengine.script.bytecode import Compiled
 from questengine.script.host import RUN_CHUNK, Global, Host
 from questengine.script.kinds import Raw
+from questengine.script.observer import Observer, traced
 from questengine.script.registry import Function, Registry, read_declaration
 from questengine.script.sources import LOADED_AT_START
 from questengine.script.tracebacks import Frame, readable
@@ -20,9 +21,9 @@ from questengine.script.tracebacks import Frame, readable
 KEEP_STATE = "keep state in variables (Lua_Mession_SetVar), which are saved and belong to one player"
 
 
-def load_scripts(turn: Turn, registry: Registry, scripts: Mapping[str, str]) -> Host:
+def load_scripts(turn: Turn, registry: Registry, scripts: Mapping[str, str], observer: Observer) -> Host:
     """Give `turn` its scripts and hooks, or raise ContentError."""
-    loader = _Loader(turn)
+    loader = _Loader(turn, observer)
     loader.define(registry)
     problems = [*loader.run(scripts), *loader.finish()]
     if problems:
@@ -31,24 +32,27 @@ def load_scripts(turn: Turn, registry: Registry, scripts: Mapping[str, str]) -> 
 
 
 class _Loader:
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: Turn, observer: Observer) -> None:
         self._turn = turn
+        self._observer = observer
         self._bridge = bridge = Bridge(turn.limits)
         overdue = builtins.Stopwatch(turn.limits.seconds).overdue
-        bridge.run_prelude("bounds", turn.limits.instructions, self._private("the clock", overdue))
+        on_line = observer.on_line and self._private("on_line", self._on_line)
+        bridge.run_prelude("bounds", turn.limits.instructions, self._private("the clock", overdue), on_line)
         bridge.run_prelude("tables")
         bridge.run_prelude("patterns")
         bridge.run_prelude("library", self._private("math.random", builtins.random))
         bridge.run_prelude("globals")
         bridge.run_prelude("loading", self._private("require", _refuse_state))
-        bridge.run_prelude("binding")
+        bridge.run_prelude("binding", observer.on_call is not None)
         self.host = turn.scripts = Host(turn, bridge)
 
     def define(self, registry: Registry) -> None:
         for function in registry:
-            self._bridge["define"](
-                function.name.encode(), self._bind(function), function.shim.encode() or None
-            )
+            bound = self._bind(function)
+            if self._observer.on_call:
+                bound = traced(function.name, bound, self._observer.on_call, self._turn, self._bridge)
+            self._bridge["define"](function.name.encode(), bound, function.shim.encode() or None)
         if printer := Registry.standard().get("LuaFn_Mession_Print"):
             self._bridge["define"](b"print", self._bind(printer), b"print")
         for name, (keys, row) in builtins.content_tables(self._turn.catalogue).items():
@@ -97,6 +101,10 @@ class _Loader:
         self._turn.hooks = Hooks(functions, npc_names)
         self._bridge.collect_garbage()
         self._bridge.allow_memory()
+
+    def _on_line(self, source: str, line: int) -> None:
+        if self._observer.on_line:
+            self._observer.on_line(source[1:], line)
 
     def _define_table(self, name: str, keys: Callable[[], Any], row: Callable[[Any], Any]) -> None:
         def fetch(key: Raw) -> Any:

@@ -1,6 +1,6 @@
 """State as rows, and rows as state."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, Final, NamedTuple, TypeAlias
 
 import msgspec
@@ -23,12 +23,11 @@ from questengine.state.model import (
     Timer,
     Value,
 )
+from questengine.state.packing import packed, unpacked
 from questengine.store import schema
 
 Row: TypeAlias = tuple[Any, ...]
 
-# JSON objects have only text keys, so a table with others is a list of pairs under this one.
-PAIRS: Final = "$pairs"
 STATES: Final = {state: state for state in (ACTIVE, READY, DONE, FAILED)}  # one string each, not one a row
 
 _encode = msgspec.json.Encoder().encode
@@ -37,30 +36,12 @@ _amounts = msgspec.json.Decoder(dict[int, int]).decode
 _menu = msgspec.json.Decoder(Menu).decode
 
 
-def _packed(value: Value) -> Value:
-    if isinstance(value, list | tuple):
-        return [_packed(item) for item in value]
-    if not isinstance(value, Mapping):
-        return value
-    if all(isinstance(key, str) and key != PAIRS for key in value):
-        return {key: _packed(item) for key, item in value.items()}
-    return {PAIRS: [[key, _packed(item)] for key, item in value.items()]}
-
-
-def _unpacked(value: Value) -> Value:
-    if isinstance(value, list | tuple):
-        return [_unpacked(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _unpacked(item) for key, item in value.get(PAIRS, value.items())}
-    return value
-
-
 def dump(value: Value) -> str:
-    return str(value) if type(value) is int else _encode(_packed(value)).decode()
+    return str(value) if type(value) is int else _encode(packed(value)).decode()
 
 
 def load(text: str) -> Value:
-    return _unpacked(msgspec.json.decode(text))
+    return unpacked(msgspec.json.decode(text))
 
 
 def _with_args(menu: Menu, change: Callable[[Value], Value]) -> Menu:
@@ -71,14 +52,14 @@ def _with_args(menu: Menu, change: Callable[[Value], Value]) -> Menu:
 
 
 def player_row(player: Player) -> Row:
-    menu = _encode(_with_args(player.menu, _packed)).decode() if player.menu else ""
+    menu = _encode(_with_args(player.menu, packed)).decode() if player.menu else ""
     return player.id, player.name, player.desc, player.birth, player.serial, player.instance, menu
 
 
 def read_player(
     player_id: int, name: str, desc: str, birth: int, serial: int, instance: int, menu: str
 ) -> Player:
-    opened = _with_args(_menu(menu), _unpacked) if menu else None
+    opened = _with_args(_menu(menu), unpacked) if menu else None
     return Player(player_id, name, birth, desc, serial, instance, opened)
 
 

@@ -110,6 +110,17 @@ class Store:
         return sorted({player for (player,) in players}), [run for (run,) in closing]
 
     @_explained
+    def next_due(self, after: float) -> float | None:
+        def first(column: Any) -> float | None:
+            earliest = select(func.min(column)).where(column > bindparam("after"))
+            found: float | None = self._sql.query(("next", column.name), lambda: earliest, after)[0][0]
+            return found
+
+        return min(
+            filter(None, map(first, (schema.timers.c.due, schema.instances.c.closes_at))), default=None
+        )
+
+    @_explained
     def outbox(self, after: int, limit: int) -> list[Effect]:
         return list(map(SHARED[changes.EFFECT].read, self._page(schema.outbox, after, limit)))
 

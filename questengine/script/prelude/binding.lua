@@ -1,5 +1,5 @@
 -- Putting registered functions and content tables among the globals, and handing results back.
-local sandbox = ...
+local sandbox, traced = ...
 
 local defined, handlers = sandbox.defined, sandbox.handlers
 local events = setmetatable({}, { __index = function(known, id)
@@ -23,7 +23,7 @@ end
 function shims.event(check)
   return function(player, id, extra, ...)
     local handler = events[id]
-    if handler and player == sandbox.actor and player ~= 0 and extra == nil then
+    if handler and player == sandbox.actor and player ~= 0 and extra == nil and not traced then
       handler(sandbox.actor)
     elseif extra == nil and check(player, id) or extra ~= nil and check(player, id, extra, ...) then
       handler(math.tointeger(player))

@@ -1,12 +1,12 @@
 -- Calls into scripts, the bounds on them, and the record of how one failed.
-local sandbox, max_instructions, overdue = ...
+local sandbox, max_instructions, overdue, on_line = ...
 
 local getinfo, sethook, clock, time = debug.getinfo, debug.sethook, os.clock, os.time
 local collectgarbage, error, type, xpcall, find = collectgarbage, error, type, xpcall, string.find
 
 local PRELUDE = getinfo(1, "S").source
 local NO_MEMORY = "not enough memory"
-local STRIDE, HEAVY_STRIDE, LOOK_EVERY, HEAVY_KB = 100, 20, 800, 1024
+local STRIDE, HEAVY_STRIDE, PER_LINE, LOOK_EVERY, HEAVY_KB = 100, 20, 4, 800, 1024
 local MAX_DEPTH, MAX_FRAMES = 2000, 12
 
 local handlers = sandbox.handlers
@@ -63,20 +63,25 @@ end
 
 local check
 
-local function broken_bound()
+-- Counts and lines do not mix: a count that ends inside the hook for a line is lost.
+local function watch()
+  if last_line or on_line then sethook(check, "l") else sethook(check, "", stride) end
+end
+
+local function broken_bound(instructions)
   if counted ~= interaction then
     counted, spent, next_look, looked_at = interaction, 0, LOOK_EVERY, nil
-    if stride ~= STRIDE and not last_line then
+    if stride ~= STRIDE then
       stride = STRIDE
-      sethook(check, "", stride)
+      watch()
     end
   end
-  spent = spent + stride
+  spent = spent + instructions
   local used = collectgarbage("count")
   -- On large strings one instruction can take milliseconds, so look at the clock more often.
-  if used - last_used > HEAVY_KB and not last_line then
+  if used - last_used > HEAVY_KB then
     stride = HEAVY_STRIDE
-    sethook(check, "", stride)
+    watch()
   end
   last_used = used
   if used > ceiling_kb then
@@ -100,14 +105,24 @@ local function broken_bound()
   end
 end
 
-function check(event, line)
-  if recording then return end
-  if event == "line" then
-    local info = getinfo(2, "S")
-    if is_script(info) then last_line[1], last_line[2] = info.source, line end
-    return
+local lines_seen = {}
+
+local function note_line(source, line)
+  if last_line then last_line[1], last_line[2] = source, line end
+  local seen = lines_seen[source] or {}
+  if on_line and not seen[line] then
+    lines_seen[source], seen[line] = seen, true
+    on_line(source, line)
   end
-  local message = broken_bound()
+end
+
+function check(_, line)
+  if recording then return end
+  if line then
+    local info = getinfo(2, "S")
+    if is_script(info) then note_line(info.source, line) end
+  end
+  local message = broken_bound(line and PER_LINE or stride)
   if message and frames(1)[1] then sandbox.exceed(message) end
 end
 
@@ -132,7 +147,7 @@ end
 function sandbox.recover(watch_lines)
   failure, interaction, counted, stride = nil, nil, false, STRIDE
   last_line = watch_lines and { "", 0, "" } or nil
-  sethook(check, watch_lines and "l" or "", stride)
+  watch()
   if sandbox.assigned then sandbox.forget_globals() end
 end
 
