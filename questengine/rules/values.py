@@ -86,7 +86,10 @@ class Scales:
         if depth > MAX_DEPTH:
             raise Misuse("bad_argument", f"{self.what} holds itself, or is over {MAX_DEPTH} tables deep")
         if self.left < 0:
-            raise Misuse("bad_argument", f"{self.what} is too large: the limit is {MAX_WEIGHT:,} values")
+            raise self.too_large()
+
+    def too_large(self) -> Misuse:
+        return Misuse("bad_argument", f"{self.what} is too large: the limit is {MAX_WEIGHT:,} values")
 
 
 def plain(value: object, what: str) -> Value:

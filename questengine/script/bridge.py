@@ -117,7 +117,9 @@ class Bridge:
             return self.pull(item, scales.what)
         if kind != "table":
             raise Misuse("bad_argument", f"{scales.what} cannot be or hold a function")
-        flat = self["tables"][b"entries"](item)
+        flat = self["tables"][b"entries"](item, scales.left)
+        if flat is None:
+            raise scales.too_large()
         size = len(flat)
         table = {}
         for index in range(1, size, 2):

@@ -37,7 +37,7 @@ end
 local frames = sandbox.frames
 
 local function halt()
-  if not recording and frames(1)[1] then error("stopped", 0) end
+  if is_script(getinfo(2, "S")) then error("stopped", 0) end
 end
 
 -- From here on no script instruction runs, so nothing can catch the failure or outlast it.

@@ -160,9 +160,14 @@ function tables.next(t, previous)
   return key, value
 end
 
--- Keys and values in turn, for Python to copy. No script code runs.
-function tables.entries(t)
-  local flat, keys, real = {}, ordered_keys(t), contents(t) or t
+-- Keys and values in turn, for Python to copy, or nil for more than `most`. No script code runs.
+function tables.entries(t, most)
+  local real, count = contents(t) or t, 0
+  for _ in next, real do
+    count = count + 1
+    if count > most then return nil end
+  end
+  local flat, keys = {}, ordered_keys(t)
   for index = 1, #keys do flat[index * 2 - 1], flat[index * 2] = keys[index], real[keys[index]] end
   return flat
 end

@@ -1,0 +1,124 @@
+BEGIN TRANSACTION;
+CREATE TABLE commits (
+	version INTEGER NOT NULL,
+	touched BLOB NOT NULL,
+	PRIMARY KEY (version)
+);
+INSERT INTO "commits" VALUES(1,X'9ACF01100001025E4C019209A66F7574626F789207019209A8696E7374616E6365920801920AA272319206A6736561736F6E9209A6706C617965729209AE6F70656E20696E7374616E6365739209A6656666656374');
+CREATE TABLE counters (
+	name TEXT NOT NULL,
+	value INTEGER NOT NULL,
+	PRIMARY KEY (name)
+);
+INSERT INTO "counters" VALUES('player',1);
+INSERT INTO "counters" VALUES('outbox',1);
+INSERT INTO "counters" VALUES('effect',1);
+INSERT INTO "counters" VALUES('open instances',1);
+INSERT INTO "counters" VALUES('instance',1);
+CREATE TABLE instances (
+	run INTEGER NOT NULL,
+	instance INTEGER NOT NULL,
+	closes_at DOUBLE NOT NULL,
+	players TEXT NOT NULL,
+	variables TEXT NOT NULL,
+	PRIMARY KEY (run)
+);
+INSERT INTO "instances" VALUES(1,4,0.0,'[76561198000000001]','{"boss":5}');
+CREATE TABLE items (
+	player INTEGER NOT NULL,
+	item INTEGER NOT NULL,
+	count INTEGER NOT NULL,
+	PRIMARY KEY (player, item)
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "items" VALUES(76561198000000001,300,2);
+CREATE TABLE outbox (
+	id INTEGER NOT NULL,
+	player INTEGER NOT NULL,
+	name TEXT NOT NULL,
+	args TEXT NOT NULL,
+	PRIMARY KEY (id)
+);
+INSERT INTO "outbox" VALUES(1,76561198000000001,'mail','["hello"]');
+CREATE TABLE players (
+	id INTEGER NOT NULL,
+	name TEXT NOT NULL,
+	description TEXT NOT NULL,
+	birth INTEGER NOT NULL,
+	serial INTEGER NOT NULL,
+	instance INTEGER NOT NULL,
+	menu TEXT NOT NULL,
+	PRIMARY KEY (id)
+);
+INSERT INTO "players" VALUES(76561198000000001,'阿达','Find a potato.',1,3,1,'{"id":"m1.3","npc":0,"map":0,"options":[{"label":"Buy 3","spans":[{"start":4,"end":5,"style":"b"}],"action":"call","function":"Buy","args":[3],"quest":0,"page":0,"choice":0}]}');
+CREATE TABLE questengine_version (
+	version_num VARCHAR(32) NOT NULL,
+	CONSTRAINT questengine_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "questengine_version" VALUES('0001');
+CREATE TABLE quests (
+	player INTEGER NOT NULL,
+	quest INTEGER NOT NULL,
+	state TEXT NOT NULL,
+	completions INTEGER NOT NULL,
+	scripted INTEGER NOT NULL,
+	is_current INTEGER NOT NULL,
+	item INTEGER NOT NULL,
+	returns_at DOUBLE NOT NULL,
+	progress TEXT NOT NULL,
+	stage INTEGER NOT NULL,
+	was_ready INTEGER NOT NULL,
+	given TEXT NOT NULL,
+	withheld TEXT NOT NULL,
+	PRIMARY KEY (player, quest)
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "quests" VALUES(76561198000000001,1,'active',0,0,0,0,0.0,'{"wolves":2}',1,0,'{}','{}');
+INSERT INTO "quests" VALUES(76561198000000001,200001,'active',0,1,1,300,0.0,'{}',1,0,'{}','{}');
+CREATE TABLE requests (
+	id TEXT NOT NULL,
+	fingerprint BLOB NOT NULL,
+	reply BLOB NOT NULL,
+	expires_at DOUBLE NOT NULL,
+	PRIMARY KEY (id)
+);
+INSERT INTO "requests" VALUES('r1',X'97B5497D4CAD03E0E33B41C777AB9787',X'8AA26F6BC3A6726561736F6EC0A664657461696CA0A86D6573736167657390A76F7074696F6E7390A56D656E757380A76368616E6765739186A6706C61796572CF01100001025E4C01A46B696E64A46974656DA26964CD012CA36B6579C0A36F6C6400A36E657702A76566666563747390A676616C75657390A86661696C7572657390',1704196800.0);
+CREATE TABLE timers (
+	player INTEGER NOT NULL,
+	handle INTEGER NOT NULL,
+	due DOUBLE NOT NULL,
+	event INTEGER NOT NULL,
+	args TEXT NOT NULL,
+	quest INTEGER NOT NULL,
+	PRIMARY KEY (player, handle)
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "timers" VALUES(76561198000000001,1,1704114000.0,0,'[]',1);
+INSERT INTO "timers" VALUES(76561198000000001,2,1704110460.0,9,'["x"]',0);
+CREATE TABLE variables (
+	player INTEGER NOT NULL,
+	name TEXT NOT NULL,
+	value TEXT NOT NULL,
+	PRIMARY KEY (player, name)
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "variables" VALUES(76561198000000001,'gold','90');
+INSERT INTO "variables" VALUES(76561198000000001,'notes','{"$pairs":[[1,"a"],["b",[true]]]}');
+CREATE TABLE world_variables (
+	name TEXT NOT NULL,
+	value TEXT NOT NULL,
+	PRIMARY KEY (name)
+);
+INSERT INTO "world_variables" VALUES('season','"winter"');
+CREATE INDEX timers_by_due ON timers (due);
+CREATE INDEX instances_by_closing ON instances (closes_at);
+CREATE INDEX requests_by_expiry ON requests (expires_at);
+COMMIT;
