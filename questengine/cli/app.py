@@ -33,8 +33,8 @@ class _Command(TyperCommand):
 class _Root(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         """Panels show in the order of their first commands."""
-        panels = {each.name.split()[0]: declare.PANELS.index(each.panel) for each in declare.declarations}
-        return sorted(panels, key=panels.__getitem__)
+        in_order = sorted(declare.declarations, key=declare.Declaration.position)
+        return list(dict.fromkeys(each.name.split()[0] for each in in_order))
 
 
 def _print_version(asked: bool) -> None:

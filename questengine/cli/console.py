@@ -6,11 +6,13 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, Final
 
 import msgspec
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
+from rich.text import Text
 
 # Control characters but tab and newline, those that reorder a line, and halves of characters.
 UNSAFE: Final = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,13 +42,29 @@ class TextConsole(Console):
         """Unstyled lines, fast enough for a million."""
         self.file.writelines(f"{visible(line)}\n" for line in lines)
 
+    def texts(self, texts: Iterable[RenderableType]) -> None:
+        """Print each on a line. Rich takes a while over a line, so it is asked only where styles show."""
+        for text in texts:
+            if isinstance(text, str | Text) and not self.is_terminal:
+                self.lines([str(text)])
+            else:
+                self.print(text)
+
     def json(self, data: object) -> None:
         """One document. It may hold msgspec structs and paths."""
+        self.file.write(f"{self._encode(data, 2 if self.is_terminal else None)}\n")
+
+    def json_array(self, rows: Iterator[object]) -> None:
+        separator = "["
+        while page := list(islice(rows, 1000)):
+            self.file.write(separator + self._encode(page, None)[1:-1])
+            separator = ", "
+        self.file.write("[]\n" if separator == "[" else "]\n")
+
+    def _encode(self, data: object, indent: int | None) -> str:
         plain = msgspec.to_builtins(data, enc_hook=str)
-        text = json.dumps(
-            plain, ensure_ascii=self.encoding != "utf-8", indent=2 if self.is_terminal else None
-        )
-        self.file.write(UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+        text = json.dumps(plain, ensure_ascii=self.encoding != "utf-8", indent=indent)
+        return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError

@@ -18,7 +18,7 @@ from questengine.cli.invocation import Invocation
 
 WORLD: Final = "Build a world"
 PLAY: Final = "Act as the game"
-READ: Final = "Look at a player"
+READ: Final = "Look after players"
 OPERATE: Final = "Run and measure"
 PANELS: Final = (WORLD, PLAY, READ, OPERATE)
 
@@ -30,6 +30,10 @@ class Declaration(NamedTuple):
     panel: str
     examples: list[str]
     body: Callable[..., int | None]
+
+    def position(self) -> tuple[int, str]:
+        """By panel, then by module, whichever was imported first."""
+        return PANELS.index(self.panel), self.body.__module__
 
 
 declarations: Final[list[Declaration]] = []

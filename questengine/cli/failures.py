@@ -31,7 +31,7 @@ def explain(error: BaseException) -> Stop:
             return error
         case ContentError(problems=problems):
             count = f"{len(problems)} problem{'s' * (len(problems) != 1)}"
-            return Stop("content_error", f"the world cannot be loaded: {count}", problems=problems)
+            return Stop("content_error", f"{count} must be corrected first", problems=problems)
         case StoreError():
             return Stop("store_error", str(error))
         case NotFound():

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.console import RenderableType
+from rich.text import Text
 
 from questengine.cli.console import TextConsole, progress_bar
 from questengine.cli.logs import ConsoleLog
@@ -16,6 +18,8 @@ from questengine.cli.render import call_line
 if TYPE_CHECKING:
     from questengine import Command, Engine, Reply
     from questengine.script.observer import Observer
+
+Row = TypeVar("Row")
 
 
 class Invocation:
@@ -34,6 +38,12 @@ class Invocation:
 
         return Engine(self.world, **{"db": self.db, "observer": self.observer(), **options})
 
+    def open_to_read(self) -> Engine:
+        """Like `open`, but creates no database."""
+        from questengine.cli.stored import location_to_read
+
+        return self.open(db=location_to_read(self))
+
     def observer(self) -> Observer | None:
         """What prints the calls under `--trace`."""
         from questengine.script.observer import Observer
@@ -51,9 +61,19 @@ class Invocation:
         """Print `data` under `--json`, or else each line of `readable`."""
         if self.json:
             self.out.json(data)
-            return
-        for line in readable:
-            self.out.print(line)
+        else:
+            self.out.texts(readable)
+
+    def show_rows(self, rows: Iterator[Row], line: Callable[[Row], str], if_none: str) -> None:
+        """Like `show`, for a list too long to hold in memory."""
+        head = list(islice(rows, 1))  # so that an early failure is all that is printed
+        if self.json:
+            self.out.json_array(chain(head, rows))
+        else:
+            self.out.lines(map(line, chain(head, rows)) if head else [if_none])
+
+    def warn(self, message: str) -> None:
+        self.err.print(Text.assemble(("warning: ", "yellow"), message))
 
     def progress(self, label: str, total: int | None) -> AbstractContextManager[Callable[[int], None]]:
         """A bar on stderr, if that is a terminal. Call what it gives with the amount done so far."""

@@ -38,6 +38,18 @@ class ConsoleLog(logging.Handler):
             SCRIPT.setLevel(level)
 
     @contextmanager
+    def silenced(self) -> Iterator[None]:
+        """Shows nothing, and spares scripts the cost of printing."""
+        level, muted = SCRIPT.level, self.muted
+        SCRIPT.setLevel(logging.CRITICAL)
+        self.muted = True
+        try:
+            yield
+        finally:
+            SCRIPT.setLevel(level)
+            self.muted = muted
+
+    @contextmanager
     def without_repeats(self) -> Iterator[list[str]]:
         """Holds the engine's own records back, then drops those that end in a detail put in the list."""
         shown: list[str] = []

@@ -33,26 +33,29 @@ STATES: Final = {
 class Names:
     """A thing's name and ID, as in `Potato (300)`, or `item 300` where it has no name."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine | None) -> None:
+        from questengine.content import Catalogue
+
         self._engine = engine
+        self._tables = engine.catalogue if engine else Catalogue()
 
     def quest(self, quest: int) -> str:
-        row = self._engine.catalogue.quests.get(quest)
+        row = self._tables.quests.get(quest)
         return _named("quest", quest, row.name if row else "")
 
     def item(self, item: int) -> str:
-        row = (self._engine.catalogue.items or {}).get(item)
+        row = (self._tables.items or {}).get(item)
         return _named("item", item, row.name if row else "")
 
     def npc(self, npc: int) -> str:
-        return _named("NPC", npc, self._engine.npc_name(npc))
+        return _named("NPC", npc, self._engine.npc_name(npc) if self._engine else "")
 
     def instance(self, instance: int) -> str:
-        row = self._engine.catalogue.instances.get(instance)
+        row = self._tables.instances.get(instance)
         return _named("instance", instance, row.name if row else "")
 
     def progress(self, quest: int, key: str, count: int) -> str:
-        row = self._engine.catalogue.quests.get(quest)
+        row = self._tables.quests.get(quest)
         goal = next((f"/{goal.count}" for goal in (row.objectives if row else ()) if goal.key == key), "")
         return f"{key} {count}{goal}"
 
@@ -108,9 +111,8 @@ def journal_lines(journal: Sequence[JournalEntry], names: Names) -> Iterator[Tex
         notes = [STATES["ready"] if ready else entry.state, *["current mission"] * entry.current]
         if entry.deadline:
             notes.append(f"fails at {moment(entry.deadline)}")
-        yield Text.assemble(
-            (f"{entry.name} ({entry.quest})", "bold"), (f": {', '.join(notes)}", "green" if ready else "")
-        )
+        title = one_line(entry.name) + f" ({entry.quest})" * (entry.name != f"Quest {entry.quest}")
+        yield Text.assemble((title, "bold"), (f": {', '.join(notes)}", "green" if ready else ""))
         if entry.description:
             yield Text.assemble("  ", styled(entry.description, entry.spans))
         for goal in entry.objectives:
