@@ -59,7 +59,7 @@ class Engine:
     def run_all(self, commands: Iterable[Command]) -> list[Reply]:
         """Run commands in order, each whole or not at all, in one commit."""
         batch = list(commands)
-        return self._alone(lambda: self._session.run(batch, self._game.run))
+        return self._alone(lambda: self._session.run(batch, self._game.runner.run))
 
     def player(self, player: int) -> reads.Snapshot:
         """A copy of all that the player has. Like each read, it raises NotFound for an unknown player."""

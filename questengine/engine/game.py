@@ -1,30 +1,22 @@
 """One version of a world's content, loaded and ready to run commands."""
 
-import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from questengine.content import Catalogue, load_catalogue
 from questengine.content.settings_file import read_settings
-from questengine.engine import requests
-from questengine.engine.commands import Command
-from questengine.engine.handlers import HANDLERS
-from questengine.engine.replies import Reply
+from questengine.engine.runner import Runner
 from questengine.problems import ContentError, Problem
-from questengine.rules.automatic import Automatic
-from questengine.rules.refusal import Misuse, Refusal, ScriptError
+from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
 from questengine.script.loader import load_scripts
 from questengine.script.observer import Observer
 from questengine.script.plugins import with_plugins
 from questengine.script.registry import Registry
 from questengine.script.sources import Sources, read_scripts
-from questengine.state.changes import Record
-
-logger = logging.getLogger("questengine")
 
 
 class Game:
@@ -64,43 +56,7 @@ class Game:
         problems += unreadable or self._missing_events()
         if problems:
             raise ContentError(problems)
-        self._automatic = Automatic(self.turn)
-
-    def run(self, commands: Sequence[Any]) -> list[Reply]:
-        """Run each command in memory, whole or not at all."""
-        turn, replies = self.turn, []
-        limit, automatic = turn.limits.changes, self._automatic if self._automatic.needed else None
-        log: list[Record]
-        for command in commands:
-            try:
-                handler = HANDLERS[type(command)]
-            except KeyError:
-                raise TypeError(f"{command!r} is not a command") from None
-            log = turn.log = []
-            turn.log_limit, turn.floor, turn.scene = limit, 0, None
-            turn.interaction += 1
-            if command.request_id is not None and (repeated := requests.recall(turn, command)):
-                replies.append(repeated)
-                continue
-            try:
-                reply = Reply(command, log, handler(turn, command))
-            except Refusal as refusal:
-                reply = self._refuse(command, refusal)
-            if turn.later:
-                turn.run_later_steps()
-            if automatic is not None:
-                automatic.follow(command.player or getattr(command, "players", 0), reply.ok)
-            if command.request_id is not None:
-                requests.remember(turn, command, reply)
-            replies.append(reply)
-        return replies
-
-    def _refuse(self, command: Command, refusal: Refusal) -> Reply:
-        self.turn.rewind(self.turn.floor)
-        self.turn.later.clear()
-        if isinstance(refusal, ScriptError):
-            logger.error("%s failed: %s", type(command).__name__, refusal.detail)
-        return Reply(command, self.turn.log, None, False, refusal.reason, refusal.detail)
+        self.runner = Runner(self.turn)
 
     def _scripts_name(self, quest: int) -> bool:
         """Whether a quest with no row may be a scripted one: some script has its number."""

@@ -1,6 +1,6 @@
 """What a command gives back. The parts are built from the change record when first read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -64,7 +64,7 @@ class Outcome(Struct, frozen=True):
 
 class Reply(Struct, eq=False, gc=False):
     _command: Command
-    _log: list[Record]
+    _log: Sequence[Record]
     _values: list[Value] | None = None
     ok: bool = True
     reason: str | None = None

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
+from operator import attrgetter, itemgetter
 from random import Random
 from typing import Any, Final, TypeVar
 
@@ -20,6 +21,9 @@ Result = TypeVar("Result")
 # After a conflict, so many batches take the lock first: engines that met once tend to meet again.
 CAUTIOUS_BATCHES: Final = 8
 LAST_SECOND: Final = 250_000_000_000  # in the year 9892
+
+_log_of: Final = attrgetter("_log")
+_cell_of: Final = itemgetter(0, 1, 2)
 
 
 class Session:
@@ -167,8 +171,7 @@ class Session:
 
     def _without_trace(self, work: Callable[[], Result]) -> Result:
         turn = self._turn
-        turn.log, turn.log_limit, turn.floor, turn.scene = [], turn.limits.changes, 0, None
-        turn.interaction += 1
+        turn.begin_command()
         result = work()
         turn.rewind(0)
         self._restore_random()
@@ -197,7 +200,8 @@ class Session:
 
 
 def _cells(replies: list[Reply]) -> list[Cell]:
-    return list({record[:3]: None for reply in replies for record in reply._log if record[1] < HINT})
+    cells = dict.fromkeys(map(_cell_of, chain.from_iterable(map(_log_of, replies))))
+    return [cell for cell in cells if cell[1] < HINT]
 
 
 def _named(commands: Sequence[Any]) -> list[Any]:

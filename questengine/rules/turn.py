@@ -11,7 +11,7 @@ from questengine.rules.calendar import Calendar
 from questengine.rules.index import Index
 from questengine.rules.refusal import Misuse, Refusal, ScriptError
 from questengine.rules.scripts import Hooks, Scripts
-from questengine.state.changes import COUNTER, FAILURE, Record
+from questengine.state.changes import COUNTER, FAILURE
 from questengine.state.model import Player
 from questengine.state.workspace import Source, Workspace
 
@@ -63,7 +63,8 @@ class Turn(Workspace):
         self.menus: dict[int, int] = {}  # by player, the interaction that is adding options
         self.read_only = False
         self._printed = (0, 0)
-        self._now: tuple[list[Record], float] = ([], 0.0)
+        self._now: float | None = None
+        self._max_changes = self.limits.changes
 
     def log_is_full(self) -> Exception:
         if self.read_only:
@@ -75,13 +76,19 @@ class Turn(Workspace):
         super().clear()
         self.later.clear()
         self.menus.clear()
-        self.log_limit = self.limits.changes
+
+    def begin_command(self) -> None:
+        self.log = []
+        self.log_limit = self._max_changes
+        self.floor = 0
+        self.scene = self._now = None
+        self.interaction += 1
 
     def now(self) -> float:
         """The command's moment, in Unix seconds."""
-        if self._now[0] is not self.log:
-            self._now = (self.log, self.source.now())
-        return self._now[1]
+        if self._now is None:
+            self._now = self.source.now()
+        return self._now
 
     def player(self, player_id: object) -> Player:
         player = self.find(values.whole(player_id, "a player ID"))
@@ -144,4 +151,4 @@ class Turn(Workspace):
 
     def _begin_interaction(self) -> None:
         self.interaction += 1
-        self.log_limit = len(self.log) + self.limits.changes
+        self.log_limit = len(self.log) + self._max_changes

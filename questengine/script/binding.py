@@ -14,6 +14,8 @@ from questengine.state.model import Player
 
 logger = logging.getLogger("questengine.script")
 
+TEXTS_KEPT: Final = 2048
+LONGEST_KEPT_TEXT: Final = 512
 MISSING: Final = object()
 NEEDS_NO_ROOM: Final = ("integer", "boolean")
 
@@ -33,6 +35,8 @@ class Binding:
         self._function = function
         self._turn = turn
         self._bridge = bridge
+        # Scripts pass the same few strings again and again, so each is decoded and checked once.
+        self._texts: list[dict[bytes, Any]] = [{} for _ in function.parameters]
 
     def build(self) -> Callable[..., object]:
         function = self._function
@@ -56,6 +60,7 @@ class Binding:
             "if_no_player": function.if_no_player,
             "turn": self._turn,
             "players": self._turn.players,
+            "texts": self._texts,
             "fail": self._bridge.fail,
             "convert": self._convert,
             "convert_rest": self._convert_rest,
@@ -78,6 +83,10 @@ class Binding:
                 f"elif ({name} := find_player({index}, {name})) is None: return if_no_player",
             ]
         convert = f"{name} = convert({index}, {name})"
+        if parameter.kind.lua_type.startswith("string"):
+            return [
+                f"{name} = type({name}) is bytes and texts[{index}].get({name}) or convert({index}, {name})"
+            ]
         return [convert if lowest is None else f"if type({name}) is not int or {name} < {lowest}: {convert}"]
 
     def _result_is_safe(self) -> bool:
@@ -92,7 +101,12 @@ class Binding:
                 return parameter.default
             if value is MISSING:
                 raise self._wrong_count()
-        return self._checked(parameter, value, parameter.name)
+        checked = self._checked(parameter, value, parameter.name)
+        if type(value) is bytes and len(value) <= LONGEST_KEPT_TEXT:
+            if len(self._texts[index]) >= TEXTS_KEPT:
+                self._texts[index].clear()
+            self._texts[index][value] = checked
+        return checked
 
     def _convert_rest(self, rest: tuple[object, ...]) -> list[Any]:
         parameter, first = self._function.rest, len(self._function.parameters) + 1
@@ -120,5 +134,7 @@ class Binding:
         return Misuse("bad_argument", f"wrong number of arguments; write {self._function.signature}")
 
     def _push(self, result: object) -> object:
+        if type(result) is int and values.SMALLEST <= result <= values.LARGEST:
+            return result
         several = result if isinstance(result, tuple) and len(self._function.results) > 1 else (result,)
         return tuple(self._bridge.push([values.plain(item, "its result") for item in several]))

@@ -88,8 +88,11 @@ class Bridge:
         else:
             return items
         self._lua.set_max_memory(0)
-        pushed = [self._to_lua(item) for item in items]
-        self.make_room(sum(len(item) + 64 for item in pushed if type(item) is bytes))
+        pushed, size = [], 0
+        for item in items:
+            pushed.append(value := self._to_lua(item))
+            size += len(value) + 64 if type(value) is bytes else 0
+        self.make_room(size)
         return pushed
 
     def pull(self, item: Any, what: str) -> Value:

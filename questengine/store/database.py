@@ -38,6 +38,11 @@ class Database(Protocol):
 
 def open_database(location: str | Path) -> Database:
     """`location` is a path, ":memory:" or a URL."""
+    return Sqlite(sqlite_file(location))
+
+
+def sqlite_file(location: str | Path) -> Path | None:
+    """The file that `location` names, if it names one."""
     if isinstance(location, str) and "://" in location:
         try:
             url = make_url(location)
@@ -50,4 +55,4 @@ def open_database(location: str | Path) -> Database:
         location = url.database or ":memory:"
     if not str(location):
         raise StoreError('the database path is empty; give a file, or ":memory:" for one that is not kept')
-    return Sqlite(None if str(location) == ":memory:" else Path(location).expanduser())
+    return None if str(location) == ":memory:" else Path(location).expanduser()
