@@ -1,0 +1,96 @@
+"""Another ID where a player's belongs. All are numbers, so no type would show it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Final
+
+from questengine.rules.scripts import NPC_HOOK
+from questengine.tools.check.names import is_hook
+from questengine.tools.check.rule import Finding, rule
+from questengine.tools.check.tree import Expression, Function, Local, LocalUse, Script
+from questengine.tools.check.world import World
+
+MAP_NAME: Final = re.compile(r"[ni_]?map_?(id)?", re.IGNORECASE)
+
+
+@rule("map-as-player", bad='Lua_Mession_Say(map, "Hello")', good='Lua_Mession_Say(p, "Hello")')
+def map_as_player(world: World) -> Iterator[Finding]:
+    """The map's ID is passed where a function takes the player's.
+
+    An NPC's hooks and the functions behind options are given the map first, then the player.
+    """
+    maps, reported = _maps(world), set()
+    for script, argument in sorted(_player_arguments(world, maps), key=lambda use: use[1].at):
+        local = _local(world, argument)
+        if local is None or local not in maps or local in reported:
+            continue
+        function, owner = local.function, maps[local]
+        if MAP_NAME.fullmatch(local.name) and function and function.parameters[1:]:
+            advice = f"pass {function.parameters[1].name}"
+        else:
+            advice = f"write {owner}(map, p), and pass p"
+            reported.add(local)  # the mistake is in the parameters, however often they are used
+        message = f"{local.name} is the map's ID, not the player's: {owner} is given the map first"
+        yield Finding((script, argument.at), message, advice)
+
+
+@rule("argument-order", bad="Lua_Mession_GiveItem(300, p)", good="Lua_Mession_GiveItem(p, 300)")
+def argument_order(world: World) -> Iterator[Finding]:
+    """The player is passed as a quest, an item or an event, and a fixed number as the player."""
+    players = {_local(world, argument) for call in world.calls for argument in call.with_role("player")}
+    for name, (_, function) in world.names.functions.items():
+        if is_hook(name) and not name.endswith("_OnClose"):
+            players.update(function.parameters[name.startswith("NPC_") :][:1])
+    for call in world.calls:
+        if any(type(world.program.constant(argument)) is int for argument in call.with_role("player")):
+            for argument in call.with_role("quest", "item", "event"):
+                if (local := _local(world, argument)) and local in players:
+                    message = f"{local.name} is the player, and is in the wrong place"
+                    yield Finding((call.script, argument.at), message, f"write {call.function.signature}")
+
+
+def _maps(world: World) -> dict[Local, str]:
+    """The parameters that are given the map, each with its function's name."""
+    called = {world.program.resolve(call.callee) for script in world.scripts for call in script.calls}
+    maps = {}
+    for name, (_, function) in world.names.functions.items():
+        if function.parameters:
+            first, hook = function.parameters[0], NPC_HOOK.fullmatch(name)
+            # A script may call its own NPC_1_OnThanks(p) as it likes.
+            by_engine = hook and (
+                hook[2] == "OnDefault" or function not in called or MAP_NAME.fullmatch(first.name)
+            )
+            if (by_engine or name in world.names.option_functions) and not first.reassigned:
+                maps[first] = name
+    return maps
+
+
+def _player_arguments(world: World, maps: dict[Local, str]) -> Iterator[tuple[Script, Expression]]:
+    """Each argument that ends up as a player, also by way of the scripts' own functions."""
+    passed: dict[Local, list[tuple[Script, Expression]]] = defaultdict(list)
+    for script in world.scripts:
+        for call in script.calls:
+            if isinstance(function := world.program.resolve(call.callee), Function):
+                for parameter, argument in zip(
+                    function.parameters[call.is_method :], call.arguments, strict=False
+                ):
+                    passed[parameter].append((script, argument))
+    waiting = [
+        (call.script, argument)
+        for call in world.calls
+        for argument in call.with_role("player", "player_or_0")
+    ]
+    for name, (_, function) in world.names.functions.items():
+        if is_hook(name) and not name.startswith("NPC_") and not name.endswith("_OnClose"):
+            waiting += passed.pop(function.parameters[0], ()) if function.parameters else ()
+    while waiting:
+        script, argument = waiting.pop()
+        yield script, argument
+        if (local := _local(world, argument)) and local not in maps:
+            waiting += passed.pop(local, ())
+
+
+def _local(world: World, argument: Expression) -> Local | None:
+    found = world.program.resolve(argument)
+    return found.local if isinstance(found, LocalUse) and not found.local.reassigned else None
