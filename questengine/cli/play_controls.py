@@ -48,12 +48,11 @@ def _take_back(table: Table, count: int) -> None:
 
 
 def _steps(table: Table, _: Words) -> None:
-    playtest = table.playtest
-    for number, entry in enumerate(playtest.entries + playtest.waiting, 1):
-        note = " (not replayed)" * (number > len(playtest.entries))
-        table.tell(
-            Text.assemble((f"{number:3} ", "dim"), entry.shown(playtest.stage.names), (note, "yellow"))
-        )
+    playtest, number = table.playtest, 0
+    for at, entry in enumerate(playtest.entries + playtest.waiting):
+        number += entry.is_typed
+        label, note = number if entry.is_typed else "", " (not replayed)" * (at >= len(playtest.entries))
+        table.tell(Text.assemble((f"{label:3} ", "dim"), entry.shown(playtest.stage.names), (note, "yellow")))
 
 
 def _save(table: Table, words: Words) -> None:

@@ -22,9 +22,10 @@ from questengine.tools.play.playtest import Playtest, is_eventful
 from questengine.tools.play.watching import Watcher
 from questengine.tools.scenarios import steps
 from questengine.tools.scenarios.lines import StepError, Word, Words, split
+from questengine.tools.scenarios.names import labelled
 from questengine.tools.scenarios.runner import Miss, Stopped, read_lines, shown, unexpected
 from questengine.tools.scenarios.stage import Content, faults
-from questengine.tools.scenarios.verbs import opening, parse
+from questengine.tools.scenarios.verbs import is_verb, opening, parse
 
 
 class Table:
@@ -85,6 +86,8 @@ class Table:
         lines = [line for reply in replies for line in self._reply_lines(reply, step)]
         if isinstance(step, steps.Switch) and automatic and not any(map(is_eventful, replies)):
             lines = []
+        elif isinstance(step, steps.LoadPlayer) and not faults(replies):
+            lines = [Text("Playing as a copy: `journal`, `bag` and `vars` show where they stand.", "cyan")]
         if isinstance(step, steps.Wait | steps.Skip | steps.SetClock):
             lines.append(Text(f"It is {clock(self.playtest.stage)}.", "dim"))
         elif isinstance(step, steps.Switch) and not replies:
@@ -113,14 +116,12 @@ class Table:
             self.tell(*(Text(str(problem), "red") for problem in error.problems))
             self.tell(Text("Not reloaded: the playtest goes on with the last version that loaded.", "yellow"))
             return
-        replayed = counted(
-            sum(bool(each.step) and not each.automatic for each in self.playtest.entries), "step"
-        )
+        replayed = counted(self.playtest.steps_taken, "step")
         self.tell(
             Text(f"Reloaded {files}, and replayed {replayed}{'' if differences else ' as before'}.", "cyan")
         )
         self.tell(*(line for difference in differences for line in difference_lines(difference)))
-        if left := sum(bool(each.step) for each in self.playtest.waiting):
+        if left := sum(each.is_typed for each in self.playtest.waiting):
             note = f"Stopped there. A reload retries the {counted(left, 'step')} left; a new step drops them."
             self.tell(Text(note, "yellow"))
         self.tell(*render.option_lines(self.playtest.stage.menu()))
@@ -155,6 +156,9 @@ class Table:
         if loosely and words[0].is_number:  # an option, and perhaps its answer
             said = words[2:] if words[1:] and words[1].keyword == "answer" else words[1:]
             words = [Word("choose"), words[0], *([Word("answer"), *said] if said else [])]
+        is_known = is_verb(words[0]) or verb in self.verbs
+        if loosely and not is_known and labelled(self.playtest.stage.menu(), Words(words).spelled()):
+            words = [Word("choose"), *words]
         if first := opening(self.playtest.stage, words):
             self.take(first, automatic=True)
         stage = self.playtest.stage

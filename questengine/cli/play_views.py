@@ -20,7 +20,7 @@ View = list[Text]
 
 
 def status(playtest: Playtest) -> str:
-    taken = sum(1 for entry in playtest.entries if entry.step and not entry.automatic)
+    taken = playtest.steps_taken
     return f" {clock(playtest.stage)}  |  {counted(taken, 'step')}  |  help, undo, save NAME, quit"
 
 
@@ -35,7 +35,8 @@ def counted(count: int, thing: str) -> str:
 
 def difference_lines(difference: Difference) -> Iterator[Text]:
     what = f"no longer works: {difference.error}" if difference.error else "now goes differently"
-    yield Text(f"Step {difference.number} ({difference.step}) {what}", "bold yellow")
+    place = f"Step {difference.number}" if difference.number else "The start"
+    yield Text(f"{place} ({difference.step}) {what}", "bold yellow")
     yield from (Text(f"  was: {line}", "red") for line in difference.was)
     yield from (Text(f"  now: {line}", "green") for line in difference.now)
 

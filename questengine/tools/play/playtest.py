@@ -14,8 +14,8 @@ from questengine.tools.scenarios.lines import StepError, Word, joined, split
 from questengine.tools.scenarios.names import Names
 from questengine.tools.scenarios.runner import folder_of
 from questengine.tools.scenarios.stage import Content, Stage, is_slip
-from questengine.tools.scenarios.steps import Step
-from questengine.tools.scenarios.transcript import outcome_lines, step_line
+from questengine.tools.scenarios.steps import LoadPlayer, Step
+from questengine.tools.scenarios.transcript import fault_lines, outcome_lines, step_line
 from questengine.tools.scenarios.verbs import parse
 
 BY_ID = Names()
@@ -27,7 +27,12 @@ class Entry(Struct, frozen=True):
     menu: list[Option] = []  # as it was before the step
     replies: list[Reply] = []
     player: int = 0
-    automatic: bool = False  # not typed, so not undone
+    automatic: bool = False
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether it is one of the steps that are numbered and can be undone."""
+        return self.step is not None and not self.automatic
 
     @property
     def is_slip(self) -> bool:
@@ -38,6 +43,8 @@ class Entry(Struct, frozen=True):
         return step_line(self.step, names, self.menu) if self.step else self.line
 
     def outcome(self, names: Names) -> list[str]:
+        if isinstance(self.step, LoadPlayer):  # its changes are the file's, not the world's doing
+            return fault_lines(self.replies)
         return outcome_lines(self.replies, self.player, names)
 
 
@@ -69,6 +76,10 @@ class Playtest:
         self.folder: Path = folder_of(content.world)  # where such a name is looked up
         self.stage = self._new_stage()
 
+    @property
+    def steps_taken(self) -> int:
+        return sum(entry.is_typed for entry in self.entries)
+
     def take(self, step: Step, automatic: bool = False) -> list[Reply]:
         try:
             entry = self._perform(step, automatic)
@@ -86,7 +97,7 @@ class Playtest:
 
     def undo(self, count: int = 1) -> list[Entry]:
         """Take back steps, with the expectations that follow them. Returns the steps, latest first."""
-        typed = [at for at, entry in enumerate(self.entries) if entry.step and not entry.automatic][-count:]
+        typed = [at for at, entry in enumerate(self.entries) if entry.is_typed][-count:]
         undone = [self.entries[at] for at in reversed(typed)]
         if typed:
             self.entries, self.waiting = self.entries[: typed[0]], []
@@ -103,23 +114,25 @@ class Playtest:
     def rebuild(self) -> list[Difference]:
         self.stage.close()
         self.stage = self._new_stage()
-        earlier, self.entries, differences = self.entries, [], []
+        replayed: list[Entry] = []  # kept apart until the end, so that Ctrl-C loses no step
+        differences, number = [], 0
         with self.quietly():
-            for at, old in enumerate(earlier):
+            for old in self.entries:
+                number += old.is_typed
                 try:
                     new = self._again(old)
                 except StepError as error:
                     was, now = error.expected.splitlines(), error.actual.splitlines()
                     differences.append(
-                        Difference(at + 1, old.shown(self.stage.names), was, now, error.message)
+                        Difference(number, old.shown(self.stage.names), was, now, error.message)
                     )
                     if old.step:
-                        self.waiting = earlier[at:]
                         break
                     new = old
-                self.entries.append(new)
+                replayed.append(new)
                 if new.replies != old.replies:
-                    differences += self._compare(at + 1, old, new)
+                    differences += self._compare(number, old, new)
+        self.entries, self.waiting = replayed, self.entries[len(replayed) :] + self.waiting
         return differences
 
     def close(self) -> None:

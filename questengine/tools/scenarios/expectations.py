@@ -131,7 +131,7 @@ def _completions(stage: Stage, words: Words) -> Finding:
 
 
 def _item(stage: Stage, words: Words) -> Finding:
-    items, whole = stage.names.items, fold(" ".join(each.text for each in words.left))
+    items, whole = stage.names.items, words.spelled()
     has_count = (
         words.left[1:] and words.left[-1].is_number and (words.left[0].quoted or whole not in items.ids)
     )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Final, NamedTuple
 from unicodedata import normalize
 
@@ -25,6 +25,7 @@ ESCAPED: Final = {'"': '\\"', "\\": "\\\\"} | {text: "\\" + letter for letter, t
 STRAIGHT: Final = str.maketrans("“”„‘’", '"""\'\'')
 NUMBER: Final = re.compile(r"[+-]?\d+")
 LUA_VERBS: Final = ("execute", "lua")
+MAX_KEYWORDS: Final = 5
 MAX_LINE: Final = 1 << 21
 
 
@@ -89,13 +90,18 @@ class Words:
         taken = self.all()
         return Word(" ".join(f'"{word.text}"' if word.quoted else word.text for word in taken))
 
-    def after(self, keyword: str) -> "Words | None":
-        """Split off what follows a keyword. The first word is never one."""
-        for position, word in enumerate(self.left):
-            if position and word.keyword == keyword:
-                self.left, tail = self.left[:position], self.left[position + 1 :]
-                return Words(tail, self.usage)
-        return None
+    def spelled(self, count: int | None = None) -> str:
+        """The first words, or all, as they would match a name."""
+        return fold(" ".join(word.text for word in self.left[:count]))
+
+    def after(self, keyword: str, names: Container[str] = ()) -> "Words | None":
+        """Split off what follows a keyword. One that is part of a leading name in `names` does not count."""
+        places = [at for at, word in enumerate(self.left) if at and word.keyword == keyword][:MAX_KEYWORDS]
+        if not places or (not self.left[0].quoted and self.spelled() in names):
+            return None
+        place = next((at for at in places if self.spelled(at) in names), places[0])
+        self.left, tail = self.left[:place], self.left[place + 1 :]
+        return Words(tail, self.usage)
 
     def values(self) -> list[Value]:
         return [word.value() for word in self.all()]

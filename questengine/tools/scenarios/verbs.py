@@ -44,6 +44,10 @@ def opening(stage: Stage, words: list[Word]) -> Step | None:
     return steps.Switch(stage.player)
 
 
+def is_verb(word: Word) -> bool:
+    return word.keyword in VERBS or word.keyword in ALIASES or word.keyword in REPORTS
+
+
 def parse(stage: Stage, words: list[Word], other_verbs: tuple[str, ...] = ("expect",)) -> Step:
     if words[0].keyword in REPORTS:
         words = [Word("report"), *words]
@@ -59,16 +63,14 @@ def parse(stage: Stage, words: list[Word], other_verbs: tuple[str, ...] = ("expe
 def named(stage: Stage, directory: Directory, words: Words) -> int:
     """An ID, a name in quotes, or a name that takes up the rest of the line."""
     what = f"the {directory.kind}"
-    whole = " ".join(word.text for word in words.left)
-    by_id = words.left and words.left[0].is_number and fold(whole) not in directory.ids
+    by_id = words.left and words.left[0].is_number and words.spelled() not in directory.ids
     return directory.find(words.first(what) if by_id else words.phrase(what), stage.loosely)
 
 
 def counted(stage: Stage, directory: Directory, words: Words) -> tuple[int, int]:
     """A name or ID, then perhaps a count. A name may itself end in a number."""
-    whole = " ".join(word.text for word in words.left)
     has_count = words.left[1:] and words.left[-1].is_number
-    if has_count and not words.left[0].quoted and fold(whole) in directory.ids:
+    if has_count and not words.left[0].quoted and words.spelled() in directory.ids:
         has_count = False
     count = words.last("the count").number() if has_count else 1
     return named(stage, directory, words), count
@@ -91,8 +93,8 @@ def _click(stage: Stage, words: Words) -> Step:
 
 
 def _choose(stage: Stage, words: Words) -> Step:
-    menu, whole = stage.menu(), fold(" ".join(word.text for word in words.left))
-    answer = None if any(fold(option.label) == whole for option in menu) else words.after("answer")
+    menu = stage.menu()
+    answer = words.after("answer", {fold(option.label) for option in menu})
     option = pick(menu, words, stage.loosely)
     if answer is None:
         return c.Choose(stage.player, option.id)
@@ -117,7 +119,7 @@ def _on_item(command: Callable[[int, int, int], Step]) -> Callable[[Stage, Words
 
 
 def _submit(stage: Stage, words: Words) -> Step:
-    choice, item = words.after("choice"), None
+    choice, item = words.after("choice", stage.names.quests.ids), None
     if choice is not None:
         item = named(stage, stage.names.items, choice)
         choice.end()
