@@ -15,6 +15,7 @@ from questengine.tools.check.tree import (
     Function,
     Global,
     Literal,
+    LocalUse,
     Operation,
 )
 
