@@ -106,7 +106,7 @@ def verdicts(turn: Turn, player: Player, quest_id: int) -> list[Verdict]:
         return [
             Verdict(
                 count >= goal.count,
-                f"{markup.render(objectives.describe(turn, goal))[0]}: {count}/{goal.count}",
+                f"{markup.render(objectives.describe(turn, goal), player.name)[0]}: {count}/{goal.count}",
             )
             for goal in (quest.objectives if quest else ())
             if not goal.optional

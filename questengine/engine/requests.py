@@ -40,11 +40,15 @@ def remember(turn: Turn, command: Command, reply: Reply) -> None:
 
 
 def _fingerprint(command: Command) -> bytes:
-    fields = [
-        list(field) if isinstance(field, range | Set) else field for field in msgspec.structs.astuple(command)
-    ]
+    fields = [_listed(field) for field in msgspec.structs.astuple(command)]
     described = [type(command).__name__, *_in_order(values.plain(fields, "a value in the command"))]
     return blake2b(msgspec.msgpack.encode(described), digest_size=16).digest()
+
+
+def _listed(field: object) -> object:
+    if isinstance(field, range):
+        return list(field[: values.MAX_WEIGHT])  # enough to be refused as too large
+    return sorted(field, key=repr) if isinstance(field, Set) else field
 
 
 def _in_order(value: Value) -> Value:

@@ -33,10 +33,10 @@ class Automatic:
                     break
             else:
                 return
-        named = actors if isinstance(actors, Iterable) else [actors]
-        self._follow(
-            {int(actor) for actor in named if isinstance(actor, int | float) and succeeded}, succeeded
-        )
+        if succeeded:
+            self._follow(set(map(int, actors if isinstance(actors, Iterable) else [actors])), True)
+        else:
+            self._follow(set(), False)
 
     def _follow(self, touched: set[int], succeeded: bool) -> None:
         """Try what the command has made possible, then what that makes possible, each quest once."""

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
-from questengine.rules.values import show
+from questengine.rules.refusal import Misuse
+from questengine.rules.values import MAX_TEXT, show
 from questengine.state.model import Span, Value
 
 STYLES: Final = ("b", "i", "u", "s")
@@ -27,11 +28,7 @@ def render(source: str, name: str = "", args: Sequence[Value] = ()) -> tuple[str
     """
     if "<" not in source and "{" not in source:
         return source, ()
-    slots: dict[str, Value] = {"name": name} if name else {}
-    for number, value in enumerate(args, 1):
-        slots[str(number)] = value
-        if isinstance(value, dict):
-            slots.update((key, field) for key, field in value.items() if isinstance(key, str))
+    slots = _slots(name, args)
 
     def fill(found: re.Match[str]) -> str:
         if found["slot"] not in slots:
@@ -58,6 +55,26 @@ def render(source: str, name: str = "", args: Sequence[Value] = ()) -> tuple[str
     text = "".join(pieces) + source[position:]
     spans += (Span(start, len(text), style, value) for style, left in opened.items() for start, value in left)
     return text, tuple(sorted((span for span in spans if span.end > span.start), key=_outermost_first))
+
+
+def check_filling(source: str, args: Sequence[Value]) -> None:
+    """Text is rendered outside the script's bounds, and a placeholder may repeat a long value many times."""
+    if args and "{" in source:
+        slots = _slots("", args)
+        filled = (slots.get(slot) for slot in PLACEHOLDER.findall(source))
+        length = sum(len(value) for value in filled if isinstance(value, str))
+        if length > MAX_TEXT:
+            detail = f"the values put in the text have {length:,} characters; the limit is {MAX_TEXT:,}"
+            raise Misuse("bad_argument", detail)
+
+
+def _slots(name: str, args: Sequence[Value]) -> dict[str, Value]:
+    slots: dict[str, Value] = {"name": name} if name else {}
+    for number, value in enumerate(args, 1):
+        slots[str(number)] = value
+        if isinstance(value, dict):
+            slots.update((key, field) for key, field in value.items() if isinstance(key, str))
+    return slots
 
 
 def _outermost_first(span: Span) -> tuple[int, int]:

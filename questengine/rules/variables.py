@@ -18,6 +18,8 @@ def get(turn: Turn, player: Player, name: str) -> Value:
 
 def mirror(turn: Turn, player: Player, name: str, value: Value) -> bool:
     """Take a value from the game. Returns whether it was news."""
+    if turn.read_only:  # even with the same value, or the mistake would show only now and then
+        raise turn.log_is_full()
     old = player.vars.get(name)
     if type(old) is type(value) and old == value and not isinstance(value, list | dict):
         return False
@@ -44,7 +46,7 @@ def spend(turn: Turn, player: Player, name: str, amount: float) -> float:
     if amount < 0:
         raise Misuse("bad_argument", f"cannot spend a negative amount ({amount})")
     held = get(turn, player, name)
-    if sum_of(name, held, -amount) < 0:
+    if sum_of(name, held, 0) < amount:
         raise Refusal("not_enough", f"this needs {amount} {name}, and the player has {held}")
     return add(turn, player, name, -amount)
 

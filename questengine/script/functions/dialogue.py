@@ -14,6 +14,7 @@ registry = Registry()
 @registry.function("Lua_Mession_Say")
 def say(turn: Turn, player: Player, text: RichText, *values: Value) -> None:
     """Send a message of kind `say`. The values fill `{1}`, `{2}` and so on, and stay text."""
+    markup.check_filling(text, values)
     menus.say(turn, player, text, values)
 
 
@@ -72,4 +73,5 @@ def _offer(
     if function not in turn.hooks.functions:
         advice = did_you_mean(function, turn.hooks.functions)
         raise Misuse("bad_argument", f"there is no global function {function}" + (advice and f"; {advice}"))
+    markup.check_filling(label, args)
     menus.offer(turn, player, MenuOption(*markup.render(label, player.name, args), action, function, args))

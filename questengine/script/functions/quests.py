@@ -1,11 +1,13 @@
 """The quest log. A quest with no table row is a scripted quest: repeatable, with no objectives or rewards."""
 
-from questengine.rules import accept, availability, endings, reports
+from msgspec.structs import replace
+
+from questengine.rules import accept, availability, endings, objectives, reports, timers
 from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
 from questengine.script.kinds import Amount, IdOr0, ItemOr0, Name, ObjectiveKey, QuestId
 from questengine.script.registry import Registry
-from questengine.state.model import NEVER_TAKEN, Player
+from questengine.state.model import FAILED, NEVER_TAKEN, Player, QuestEntry
 
 registry = Registry()
 
@@ -52,9 +54,9 @@ def fail(turn: Turn, player: Player, quest: QuestId) -> bool:
 
 
 @registry.function("Lua_Mession_GetState")
-def get_state(player: Player, quest: QuestId) -> str:
+def get_state(turn: Turn, player: Player, quest: QuestId) -> str:
     """One of "none" (never taken), "active", "ready", "done" and "failed" (which includes abandoned)."""
-    return player.quests.get(quest, NEVER_TAKEN).state
+    return _standing(turn, player, quest).state
 
 
 @registry.function("Lua_Mession_GetProgress")
@@ -65,10 +67,22 @@ def get_progress(turn: Turn, player: Player, quest: QuestId, key: ObjectiveKey) 
         raise Misuse(
             "bad_argument", f"quest {quest} has no objective {key!r}; it has {', '.join(keys) or 'none'}"
         )
-    return player.quests.get(quest, NEVER_TAKEN).progress.get(key, 0)
+    return _standing(turn, player, quest).progress.get(key, 0)
 
 
 @registry.function("Lua_Mession_Report")
 def report(turn: Turn, player: Player, kind: Name, target: IdOr0, count: Amount = 1) -> None:
     """Say that something happened. Objectives move at once; drops and triggers follow the interaction."""
+    if turn.read_only:  # drops and triggers would write after the hook has returned
+        raise turn.log_is_full()
     reports.report(turn, (player,), kind.lower(), target, count)
+
+
+def _standing(turn: Turn, player: Player, quest: int) -> QuestEntry:
+    """A script may reach a player whose runs have not been settled since an edit or a deadline."""
+    run = player.running.get(quest)
+    if run is None or not player.due or quest not in turn.quests:
+        return player.quests.get(quest, NEVER_TAKEN)
+    if 0 < timers.deadline(player, quest) <= turn.now():
+        return replace(run, state=FAILED)
+    return objectives.measure(turn, player, turn.quests[quest], run, dict(run.progress))
