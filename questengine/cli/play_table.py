@@ -27,6 +27,8 @@ from questengine.tools.scenarios.runner import Miss, Stopped, read_lines, shown,
 from questengine.tools.scenarios.stage import Content, faults
 from questengine.tools.scenarios.verbs import is_verb, opening, parse
 
+SHELL_COMMANDS = ("check", "test", "explore", "graph")
+
 
 class Table:
     def __init__(self, cli: Invocation) -> None:
@@ -129,8 +131,8 @@ class Table:
     def tell(self, *lines: Text) -> None:
         if self.cli.json and self.records:
             self.records[-1]["output"] += [line.plain for line in lines]
-        elif not self.cli.json and lines:
-            self.cli.out.print(Text("\n").join(lines))
+        elif not self.cli.json:
+            self.cli.out.texts(lines)
 
     def close(self) -> None:
         self.playtest.close()
@@ -145,6 +147,7 @@ class Table:
             self.records.append({"line": line, "replies": [], "output": [], "error": None})
         elif echo:
             self.tell(Text.assemble((one_line(self.prompt), "dim"), (line.strip(), "bold")))
+            self.cli.out.file.flush()  # before any trace or log, which go to stderr
 
     def _do(self, words: list[Word], loosely: bool) -> None:
         if not words:
@@ -157,6 +160,8 @@ class Table:
             said = words[2:] if words[1:] and words[1].keyword == "answer" else words[1:]
             words = [Word("choose"), words[0], *([Word("answer"), *said] if said else [])]
         is_known = is_verb(words[0]) or verb in self.verbs
+        if verb in SHELL_COMMANDS and not labelled(self.playtest.stage.menu(), Words(words).spelled()):
+            raise StepError(f"{verb} is not a step", f"run `questengine {verb}` in another terminal")
         if loosely and not is_known and labelled(self.playtest.stage.menu(), Words(words).spelled()):
             words = [Word("choose"), *words]
         if first := opening(self.playtest.stage, words):

@@ -9,11 +9,14 @@ from rich.text import Text
 
 from questengine.cli import render
 from questengine.cli.console import one_line
+from questengine.engine.commands import Report
+from questengine.tools.play.hints import as_typed, next_steps
 from questengine.tools.play.playtest import Difference, Playtest
+from questengine.tools.scenarios.expectations import known_quest
 from questengine.tools.scenarios.lines import Words, fold
 from questengine.tools.scenarios.names import Directory
 from questengine.tools.scenarios.stage import Stage
-from questengine.tools.scenarios.verbs import Verb, named
+from questengine.tools.scenarios.verbs import Verb
 from questengine.tools.words import word_of
 
 View = list[Text]
@@ -69,7 +72,21 @@ def _items(stage: Stage, words: Words) -> View:
 
 
 def _journal(stage: Stage, _: Words) -> View:
-    return list(render.journal_lines(stage.engine.journal(stage.player), render.Names(stage.engine)))
+    lines: View = []
+    names = render.Names(stage.engine)
+    for entry in stage.engine.journal(stage.player):
+        lines += render.journal_lines([entry], names)
+        lines += (Text(f"  Try: {as_typed(stage, step)}", "dim") for step in next_steps(stage, entry))
+    return lines or list(render.journal_lines([], names))
+
+
+def _triggers(stage: Stage, _: Words) -> View:
+    lines = (
+        f"{as_typed(stage, Report(stage.player, each.kind, target))}  # event {each.event}, {each.source}"
+        for each in stage.engine.catalogue.triggers
+        for target in each.targets or (0,)
+    )
+    return _or(lines, "No triggers.")
 
 
 def _bag(stage: Stage, _: Words) -> View:
@@ -83,7 +100,7 @@ def _vars(stage: Stage, _: Words) -> View:
 
 
 def _why(stage: Stage, words: Words) -> View:
-    verdicts = stage.engine.conditions(stage.player, named(stage, stage.names.quests, words))
+    verdicts = stage.engine.conditions(stage.player, known_quest(stage, words))
     return [Text.assemble(render.tick(each.met), each.text) for each in verdicts] or [
         Text("It has no conditions.")
     ]
@@ -122,7 +139,8 @@ _TABLE: Final[list[Verb[View]]] = [
     Verb("markers", "only those with a ! or ?", lambda stage, words: _npcs(stage, words, marked=True)),
     Verb("quests [TEXT]", "the quests, with their states", _quests),
     Verb("items [TEXT]", "the world's items", _items),
-    Verb("journal", "the quests in progress", _journal),
+    Verb("journal", "the quests in progress, and what to type for each", _journal),
+    Verb("triggers", "the reports that run events", _triggers),
     Verb("why QUEST", "each condition, met or not", _why),
     Verb("bag", "the player's items", _bag),
     Verb("vars", "the player's variables", _vars),

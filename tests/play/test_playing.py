@@ -26,7 +26,8 @@ def test_a_question_takes_the_next_line(play):
 @pytest.mark.parametrize(
     ("view", "shown"),
     [
-        ("journal", "1/2"),
+        ("journal", "1/2\n  Try: kill 101\n"),
+        ("triggers", "No triggers."),
         ("why wol", "[ ] "),
         ("quests", "active Wolves (1)"),
         ("npcs gua", "  Old Guard (1)"),
@@ -46,6 +47,14 @@ def test_views(play, view, shown):
     code, out = play("player Ada", "accept wolves", "kill 101", "give pelt 3", "set level 4", "wait 1d", view)
     assert code == 0
     assert shown in out.partition(f"> {view}\n")[2]
+
+
+def test_the_journals_hints_finish_the_quest(play, gate):
+    rows = "1,a,talk,1,,\n1,b,collect,300,2,\n1,c,gather,41,3,\n"
+    gate.write("data/objectives.csv", f"quest,key,kind,targets,count,drop_from\n{rows}")
+    hints = re.findall(r"Try: (.*)", play("accept 1", "journal")[1])
+    assert len(hints) == 4
+    assert play("accept 1", *hints, "expect quest 1 ready")[0] == 0
 
 
 def test_undo_takes_back_state_time_and_dice(play):
@@ -143,7 +152,7 @@ def test_save_keeps_an_older_file_and_stays_in_its_folder(play, gate):
 
 
 def test_a_copy_of_a_real_player_leaves_the_real_one_alone(play, gate, clock):
-    assert (play(options=["--copy", "42"])[0], gate.db.exists()) == (2, False)
+    assert (play(options=["--copy", "42"])[0], gate.db.exists()) == (1, False)
     engine = gate.start(players=[42])
     engine.run_all([GiveItem(42, 300, 2), Accept(42, 1)])
     before = engine.player(42)

@@ -56,8 +56,5 @@ def play(
 
 
 def _exported(cli: Invocation, player: int) -> bytes:
-    db = cli.db or str(cli.world / "db" / "game.sqlite")
-    if "://" not in db and not Path(db).exists():
-        raise Stop("store_error", f"there is no database at {db} to copy player {player} from")
-    with cli.open(observer=None) as engine:
+    with cli.open_to_read() as engine:
         return engine.export_player(player)

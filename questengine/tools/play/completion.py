@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Final, NamedTuple
 
+from questengine.tools.play.hints import wanted_reports
 from questengine.tools.scenarios.expectations import EXPECTATIONS, STATES
 from questengine.tools.scenarios.lines import StepError, Word, fold, quote, split, word
 from questengine.tools.scenarios.names import Directory, option_words
@@ -65,7 +66,8 @@ def _arguments(stage: Stage, words: list[Word]) -> Iterable[tuple[str, str]]:
         case ["report"]:
             return _plain(map(word, sorted({*game.turn.index.kinds, *REPORTS})))
         case ["report", kind] | [("kill" | "visit" | "use") as kind]:
-            return _targets(stage, kind)
+            wanted = (report.target for report in wanted_reports(stage) if report.kind == kind)
+            return _plain(map(names.targets(kind).word, wanted))
         case ["set-var"] | ["expect", "var"]:
             held = stage.engine.player(stage.player).vars if stage.players else game.catalogue.settings.vars
             return _plain(map(word, held))
@@ -80,15 +82,6 @@ def _arguments(stage: Stage, words: list[Word]) -> Iterable[tuple[str, str]]:
         case ["expect", "quest", _]:
             return _plain(STATES)
     return ()
-
-
-def _targets(stage: Stage, kind: str) -> Iterator[tuple[str, str]]:
-    """What the player's own quests are waiting for."""
-    directory, quests = stage.names.targets(kind), stage.engine.catalogue.quests
-    for entry in stage.engine.journal(stage.player) if stage.players else ():
-        for objective in quests[entry.quest].objectives if entry.quest in quests else ():
-            targets = objective.targets if objective.kind == kind else objective.drop_from * (kind == "kill")
-            yield from ((directory.word(target), entry.name) for target in targets)
 
 
 def _listed(directory: Directory) -> Iterator[tuple[str, str]]:

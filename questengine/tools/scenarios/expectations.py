@@ -34,7 +34,9 @@ class Finding(NamedTuple):
 def verify(stage: Stage, words: list[Word]) -> None:
     """Check the words after `expect`, and raise StepError unless they hold."""
     negated = bool(words) and words[0].keyword in ("no", "not")
-    subject, *rest = words[negated:] or [Word("")]
+    if not words[negated:]:
+        raise StepError("expect what?", f"expect one of: {', '.join(EXPECTATIONS)}")
+    subject, *rest = words[negated:]
     name = "item" if subject.keyword == "bag" and rest and rest != [Word("empty")] else subject.keyword
     if name not in EXPECTATIONS:
         advice = did_you_mean(name[:40], EXPECTATIONS) or f"expect one of: {', '.join(EXPECTATIONS)}"
@@ -102,7 +104,7 @@ def _quest(stage: Stage, words: Words) -> Finding:
         raise words.wrong(f"{quoted(state)} is not one of {', '.join(STATES)}")
     if words.left[1:] and words.left[-1].keyword == "is":
         words.last("is")
-    quest = _quest_id(stage, words)
+    quest = known_quest(stage, words)
     standing = _snapshot(stage).quests.get(quest)
     actual = standing.state if standing else NONE
     unmet = stage.engine.why(stage.player, quest) if actual != state and actual in (NONE, ACTIVE) else []
@@ -112,7 +114,7 @@ def _quest(stage: Stage, words: Words) -> Finding:
 
 def _progress(stage: Stage, words: Words) -> Finding:
     holds, key = _comparison(words), words.last("the objective's key").text
-    quest = _quest_id(stage, words)
+    quest = known_quest(stage, words)
     row, standing = stage.engine.catalogue.quests.get(quest), _snapshot(stage).quests.get(quest)
     keys = [objective.key for objective in row.objectives] if row else []
     if key not in keys:
@@ -124,7 +126,7 @@ def _progress(stage: Stage, words: Words) -> Finding:
 
 
 def _completions(stage: Stage, words: Words) -> Finding:
-    holds, quest = _comparison(words), _quest_id(stage, words)
+    holds, quest = _comparison(words), known_quest(stage, words)
     standing = _snapshot(stage).quests.get(quest)
     count = standing.completions if standing else 0
     return Finding(holds(count), f"completions {stage.names.quests.word(quest)} {count}")
@@ -169,7 +171,7 @@ def _world_variable(stage: Stage, name: str) -> Value:
 
 def _mission(stage: Stage, words: Words) -> Finding:
     mission = _snapshot(stage).mission
-    met = _quest_id(stage, words) == mission if words.left else mission != 0
+    met = known_quest(stage, words) == mission if words.left else mission != 0
     return Finding(met, f"mission {stage.names.quests.word(mission)}" if mission else "no mission")
 
 
@@ -181,6 +183,8 @@ def _desc(stage: Stage, words: Words) -> Finding:
 def _marker(stage: Stage, words: Words) -> Finding:
     sign = words.last("the marker").text if words.left[1:] and words.left[-1].text in ("!", "?") else ""
     npc = named(stage, stage.names.npcs, words)
+    if npc not in stage.names.npcs.names:
+        raise StepError(f"there is no NPC {npc}: no table or script names it")
     actual, name = stage.engine.markers(stage.player, [npc])[npc], stage.names.npcs.word(npc)
     met = actual == sign if sign else actual != ""
     return Finding(met, f"marker {name} {actual}" if actual else f"no marker {name}")
@@ -204,7 +208,7 @@ def _snapshot(stage: Stage) -> Snapshot:
     return stage.engine.player(stage.player)
 
 
-def _quest_id(stage: Stage, words: Words) -> int:
+def known_quest(stage: Stage, words: Words) -> int:
     quest = named(stage, stage.names.quests, words)
     game = stage.engine.game
     if quest in game.catalogue.quests or quest in _snapshot(stage).quests:

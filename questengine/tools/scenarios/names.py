@@ -16,6 +16,12 @@ ORDINAL: Final = re.compile(r"([1-9][0-9]{0,5})(st|nd|rd|th)")
 MAX_LISTED: Final = 8
 
 
+class NoSuchName(StepError):
+    def __init__(self, kind: str, name: str, advice: str) -> None:
+        super().__init__(f"no {kind} is called {quote(name)}", advice)
+        self.name = name
+
+
 class Directory:
     """The names of one kind of thing."""
 
@@ -34,7 +40,7 @@ class Directory:
             found = [key for name, keys in self.ids.items() if wanted in name for key in keys]
         if not found:
             advice = did_you_mean(word.text[:200], self.names.values()) or "write its whole name, or its ID"
-            raise StepError(f"no {self.kind} is called {quote(word.text)}", advice)
+            raise NoSuchName(self.kind, word.text, advice)
         if found[1:]:
             listed = ", ".join(f"{key} ({self.names[key]})" for key in found[:MAX_LISTED])
             more = " and more" * (len(found) > MAX_LISTED)
@@ -61,6 +67,7 @@ class Names:
             return Directory("NPC", {})
         tables, turn = self._game.catalogue, self._game.turn
         known = {*turn.hooks.npcs, *(tables.npcs or ()), *tables.given_by, *tables.ended_by}
+        known.update(turn.index.talked_to)
         return Directory("NPC", {npc: dialogue.npc_name(turn, npc) for npc in sorted(known)})
 
     @cached_property

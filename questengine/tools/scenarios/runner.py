@@ -32,8 +32,9 @@ class Miss(Struct, frozen=True):
     def explain(self, file: str) -> str:
         parts = [f"{file}:{self.line}: {self.message}" if self.line else f"{file}: {self.message}"]
         parts += [f"    {self.source}"] * bool(self.source)
+        width = len("expected:") if self.expected else 0
         for title, text in (("expected:", self.expected), ("actual:", self.actual), ("help:", self.help)):
-            parts += [f"  {'' if at else title:9} {line}" for at, line in enumerate(text.splitlines())]
+            parts += [f"  {'' if at else title:{width}} {line}" for at, line in enumerate(text.splitlines())]
         return "\n".join(parts)
 
 

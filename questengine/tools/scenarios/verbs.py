@@ -11,7 +11,7 @@ from questengine.content.numbers import duration
 from questengine.engine import commands as c
 from questengine.tools.scenarios import steps
 from questengine.tools.scenarios.lines import StepError, Word, Words, fold, quote
-from questengine.tools.scenarios.names import Directory, pick
+from questengine.tools.scenarios.names import Directory, NoSuchName, pick
 from questengine.tools.scenarios.stage import Stage
 from questengine.tools.scenarios.steps import Step
 
@@ -130,10 +130,18 @@ def _report(stage: Stage, words: Words) -> Step:
     party, who = words.after("for"), stage.player
     members = party and [known_player(stage, word) for word in (party.first("the party"), *party.all())]
     kind = words.first("the kind").text
+    if not words.left and kind.lower() in REPORTS:
+        raise words.wrong("the target is missing")
     if not words.left or words.left[0] == Word("0"):
         del words.left[:1]
         return c.Report(members or who, kind, 0, words.first("the count").number() if words.left else 1)
-    return c.Report(members or who, kind, *counted(stage, stage.names.targets(kind), words))
+    try:
+        return c.Report(members or who, kind, *counted(stage, stage.names.targets(kind), words))
+    except NoSuchName as error:
+        if stage.names.targets(kind) is stage.names.items:
+            raise
+        advice = "monsters and places go by ID, unless the npcs table names them; in play, `journal` shows it"
+        raise StepError(f"no target is called {quote(error.name)}", advice) from None
 
 
 def _set_var(stage: Stage, words: Words) -> Step:
@@ -181,6 +189,8 @@ def _clock(stage: Stage, words: Words) -> Step:
 
 def _seed(stage: Stage, words: Words) -> Step:
     word = words.first("the seed")
+    if not word.text.isprintable():
+        raise words.wrong(f"{quote(word.text)} cannot be a seed")
     return steps.Seed(word.number(-(2**63)) if word.is_number else word.text)
 
 
