@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -52,8 +53,12 @@ def check(
                 "usage", f"{rule.code} cannot be ignored: the engine does not open a world that has it"
             )
     cli.log.muted = True  # what scripts print as they load
-    world = World(cli.world)
-    problems = find_problems(world, [rule.code for rule in ignored])
+    gc.disable()  # all that is built here is kept, so looking for garbage would only cost time
+    try:
+        world = World(cli.world)
+        problems = find_problems(world, [rule.code for rule in ignored])
+    finally:
+        gc.enable()
     if cli.json:
         cli.out.json({"problems": problems})
     else:

@@ -1,8 +1,10 @@
 """Which globals a script can count on, and which functions the engine will call."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import Final
 
 from questengine.rules.scripts import EVENT_HOOK, INSTANCE_HOOK, NPC_HOOK, QUEST_HOOK
 from questengine.script.host import Global as Loaded
@@ -15,9 +17,13 @@ from questengine.tools.check.program import Program, module_files
 from questengine.tools.check.spelling import Speller
 from questengine.tools.check.tree import Assignment, Function, Script
 
+ANY_HOOK: Final = re.compile(
+    "|".join(hook.pattern for hook in (NPC_HOOK, EVENT_HOOK, QUEST_HOOK, INSTANCE_HOOK))
+)
+
 
 def is_hook(name: str) -> bool:
-    return any(hook.fullmatch(name) for hook in (NPC_HOOK, EVENT_HOOK, QUEST_HOOK, INSTANCE_HOOK))
+    return ANY_HOOK.fullmatch(name) is not None
 
 
 class Names:

@@ -11,6 +11,7 @@ from questengine.tools.check.tree import (
     Constant,
     Expression,
     Field,
+    Function,
     Global,
     Literal,
     LocalUse,
@@ -57,12 +58,23 @@ class Program:
         keys = {self.constant(target.key) for target in targets if isinstance(target, Field)}
         return names | keys | {literal.value for script in scripts for literal in script.literals}
 
+    @cached_property
+    def own_calls(self) -> list[tuple[Script, Call, Function]]:
+        """Each call of a function that a script defines."""
+        return [
+            (script, call, callee)
+            for script in self.scripts.values()
+            for call in script.calls
+            if isinstance(callee := self.resolve(call.callee), Function)
+        ]
+
     def resolve(self, expression: Expression, steps: int = MAX_STEPS) -> Expression:
         """Follow names that are given a value only once."""
-        if isinstance(expression, Literal) or not steps:
-            return expression
-        meaning = self._meaning(expression, steps - 1)
-        return expression if meaning is None else self.resolve(meaning, steps - 1)
+        while steps and type(expression) is not Literal:
+            if (meaning := self._meaning(expression, steps := steps - 1)) is None:
+                break
+            expression = meaning
+        return expression
 
     def constant(self, expression: Expression, steps: int = MAX_STEPS) -> Constant:
         """None for nil, and for what is known only when it runs."""
@@ -85,6 +97,8 @@ class Program:
 
     def global_name(self, expression: Expression) -> str:
         """The engine's global that this stands for, also through `local say = Lua_Mession_Say`; or ""."""
+        if type(expression) is Global and expression.name not in self.definitions:
+            return expression.name
         found = self.resolve(expression)
         return found.name if isinstance(found, Global) and found.name not in self.definitions else ""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Final
 
-NEIGHBOURS: Final = 8
+NEIGHBOURS: Final = 3
 FEW: Final = 120
 LONGEST: Final = 100
 LIKENESS: Final = 0.7

@@ -8,7 +8,7 @@ from typing import Final
 from questengine.rules.scripts import NPC_HOOK
 from questengine.tools.check.names import is_hook
 from questengine.tools.check.rule import Finding, rule
-from questengine.tools.check.tree import Expression, Function, Local, LocalUse, Script
+from questengine.tools.check.tree import Expression, Local, LocalUse, Script
 from questengine.tools.check.world import World
 
 MAP_NAME: Final = re.compile(r"[ni_]?map_?(id)?", re.IGNORECASE)
@@ -21,9 +21,8 @@ def map_as_player(world: World) -> Iterator[Finding]:
     An NPC's hooks and the functions behind options are given the map first, then the player.
     """
     maps, reported = _maps(world), set()
-    for script, argument in sorted(_player_arguments(world, maps), key=lambda use: use[1].at):
-        local = _local(world, argument)
-        if local is None or local not in maps or local in reported:
+    for script, argument, local in sorted(_maps_as_players(world, maps), key=lambda use: use[1].at):
+        if local in reported:
             continue
         function, owner = local.function, maps[local]
         if MAP_NAME.fullmatch(local.name) and function and function.parameters[1:]:
@@ -38,21 +37,30 @@ def map_as_player(world: World) -> Iterator[Finding]:
 @rule("argument-order", bad="Lua_Mession_GiveItem(300, p)", good="Lua_Mession_GiveItem(p, 300)")
 def argument_order(world: World) -> Iterator[Finding]:
     """The player is passed as a quest, an item or an event, and a fixed number as the player."""
-    players = {_local(world, argument) for call in world.calls for argument in call.with_role("player")}
+    suspects = [
+        (call, argument, local)
+        for call in world.calls
+        for argument in call.with_role("quest", "item", "event")
+        if (local := _local(world, argument))
+        and any(type(world.program.constant(player)) is int for player in call.with_role("player"))
+    ]
+    players = set(_players(world)) if suspects else set()
+    for call, argument, local in suspects:
+        if local in players:
+            message = f"{local.name} is the player, and is in the wrong place"
+            yield Finding((call.script, argument.at), message, f"write {call.function.signature}")
+
+
+def _players(world: World) -> Iterator[Local | None]:
+    yield from (_local(world, argument) for call in world.calls for argument in call.with_role("player"))
     for name, (_, function) in world.names.functions.items():
         if is_hook(name) and not name.endswith("_OnClose"):
-            players.update(function.parameters[name.startswith("NPC_") :][:1])
-    for call in world.calls:
-        if any(type(world.program.constant(argument)) is int for argument in call.with_role("player")):
-            for argument in call.with_role("quest", "item", "event"):
-                if (local := _local(world, argument)) and local in players:
-                    message = f"{local.name} is the player, and is in the wrong place"
-                    yield Finding((call.script, argument.at), message, f"write {call.function.signature}")
+            yield from function.parameters[name.startswith("NPC_") :][:1]
 
 
 def _maps(world: World) -> dict[Local, str]:
     """The parameters that are given the map, each with its function's name."""
-    called = {world.program.resolve(call.callee) for script in world.scripts for call in script.calls}
+    called = {function for _, _, function in world.program.own_calls}
     maps = {}
     for name, (_, function) in world.names.functions.items():
         if function.parameters:
@@ -66,16 +74,12 @@ def _maps(world: World) -> dict[Local, str]:
     return maps
 
 
-def _player_arguments(world: World, maps: dict[Local, str]) -> Iterator[tuple[Script, Expression]]:
-    """Each argument that ends up as a player, also by way of the scripts' own functions."""
+def _maps_as_players(world: World, maps: dict[Local, str]) -> Iterator[tuple[Script, Expression, Local]]:
+    """Each of `maps` that ends up as a player, also by way of the scripts' own functions."""
     passed: dict[Local, list[tuple[Script, Expression]]] = defaultdict(list)
-    for script in world.scripts:
-        for call in script.calls:
-            if isinstance(function := world.program.resolve(call.callee), Function):
-                for parameter, argument in zip(
-                    function.parameters[call.is_method :], call.arguments, strict=False
-                ):
-                    passed[parameter].append((script, argument))
+    for script, call, function in world.program.own_calls:
+        for parameter, argument in zip(function.parameters[call.is_method :], call.arguments, strict=False):
+            passed[parameter].append((script, argument))
     waiting = [
         (call.script, argument)
         for call in world.calls
@@ -86,8 +90,9 @@ def _player_arguments(world: World, maps: dict[Local, str]) -> Iterator[tuple[Sc
             waiting += passed.pop(function.parameters[0], ()) if function.parameters else ()
     while waiting:
         script, argument = waiting.pop()
-        yield script, argument
-        if (local := _local(world, argument)) and local not in maps:
+        if (local := _local(world, argument)) and local in maps:
+            yield script, argument, local
+        elif local:
             waiting += passed.pop(local, ())
 
 

@@ -118,10 +118,8 @@ def _is_from_load(world: World, table: Expression) -> bool:
 
 def _run_at_load(world: World) -> set[Function | None]:
     callees: dict[Function | None, list[Function]] = defaultdict(list)
-    for script in world.scripts:
-        for call in script.calls:
-            if isinstance(callee := world.program.resolve(call.callee), Function):
-                callees[call.function].append(callee)
+    for _, call, callee in world.program.own_calls:
+        callees[call.function].append(callee)
     found: set[Function | None] = set()
     waiting = callees.pop(None, [])
     while waiting:
