@@ -27,6 +27,7 @@ from questengine.tools.scenarios.runner import Miss, Stopped, read_lines, shown,
 from questengine.tools.scenarios.stage import Content, faults
 from questengine.tools.scenarios.verbs import is_verb, opening, parse
 
+SHOWN_OF_A_WAIT = 20  # lines, at each end: a repeating timer makes thousands
 SHELL_COMMANDS = ("check", "test", "explore", "graph")
 
 
@@ -90,6 +91,9 @@ class Table:
             lines = []
         elif isinstance(step, steps.LoadPlayer) and not faults(replies):
             lines = [Text("Playing as a copy: `journal`, `bag` and `vars` show where they stand.", "cyan")]
+        if isinstance(step, steps.Wait) and len(lines) > 3 * SHOWN_OF_A_WAIT and not faults(replies):
+            gap = Text(f"... {len(lines) - 2 * SHOWN_OF_A_WAIT:,} more lines ...", "dim")
+            lines[SHOWN_OF_A_WAIT:-SHOWN_OF_A_WAIT] = [gap]
         if isinstance(step, steps.Wait | steps.Skip | steps.SetClock):
             lines.append(Text(f"It is {clock(self.playtest.stage)}.", "dim"))
         elif isinstance(step, steps.Switch) and not replies:

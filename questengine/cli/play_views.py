@@ -12,11 +12,10 @@ from questengine.cli.console import one_line
 from questengine.engine.commands import Report
 from questengine.tools.play.hints import as_typed, next_steps
 from questengine.tools.play.playtest import Difference, Playtest
-from questengine.tools.scenarios.expectations import known_quest
+from questengine.tools.scenarios.arguments import Verb, known_quest
 from questengine.tools.scenarios.lines import Words, fold
 from questengine.tools.scenarios.names import Directory
 from questengine.tools.scenarios.stage import Stage
-from questengine.tools.scenarios.verbs import Verb
 from questengine.tools.words import word_of
 
 View = list[Text]

@@ -57,6 +57,14 @@ def test_the_journals_hints_finish_the_quest(play, gate):
     assert play("accept 1", *hints, "expect quest 1 ready")[0] == 0
 
 
+def test_a_long_wait_shows_its_start_and_end(play, gate):
+    beat = 'Lua_Mession_AddVar(p, "beats", 1) Lua_Mession_StartTimer(p, 60, 1)'
+    gate.write("lua/events/beat.lua", f"function Event_1_Request(p) {beat} end")
+    out = play("fire 1", "wait 1h")[1]
+    assert "... 140 more lines ..." in out
+    assert "* beats = 61" in out
+
+
 def test_undo_takes_back_state_time_and_dice(play):
     code, out = play(
         "invoke Roll", "wait 1d", "give 300", "undo 3", "expect bag empty", "time", "invoke Roll"

@@ -1,8 +1,7 @@
 """What may follow `expect`. Each says whether it is met, and what is there instead in the same words."""
 
-import operator
 from collections.abc import Callable, Mapping
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from questengine.content.cells import quoted
 from questengine.engine.commands import Execute
@@ -10,19 +9,13 @@ from questengine.engine.reads import Snapshot
 from questengine.engine.replies import Failure
 from questengine.problems import did_you_mean
 from questengine.state.model import ACTIVE, DONE, FAILED, NONE, READY, Value
+from questengine.tools.scenarios.arguments import Verb, known_quest, named
+from questengine.tools.scenarios.comparisons import comparison, same
 from questengine.tools.scenarios.lines import StepError, Word, Words, fold, joined, literal, quote, word
 from questengine.tools.scenarios.names import labelled, listed
 from questengine.tools.scenarios.stage import Stage, faults, is_slip
-from questengine.tools.scenarios.verbs import Verb, named
 
 STATES: Final = (NONE, ACTIVE, READY, DONE, FAILED)
-ORDERS: Final[dict[str, Callable[[Any, Any], bool]]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-SIGNS: Final = ("=", "==", "!=", "~=", *ORDERS)
 
 
 class Finding(NamedTuple):
@@ -113,7 +106,7 @@ def _quest(stage: Stage, words: Words) -> Finding:
 
 
 def _progress(stage: Stage, words: Words) -> Finding:
-    holds, key = _comparison(words), words.last("the objective's key").text
+    holds, key = comparison(words), words.last("the objective's key").text
     quest = known_quest(stage, words)
     row, standing = stage.engine.catalogue.quests.get(quest), _snapshot(stage).quests.get(quest)
     keys = [objective.key for objective in row.objectives] if row else []
@@ -126,7 +119,7 @@ def _progress(stage: Stage, words: Words) -> Finding:
 
 
 def _completions(stage: Stage, words: Words) -> Finding:
-    holds, quest = _comparison(words), known_quest(stage, words)
+    holds, quest = comparison(words), known_quest(stage, words)
     standing = _snapshot(stage).quests.get(quest)
     count = standing.completions if standing else 0
     return Finding(holds(count), f"completions {stage.names.quests.word(quest)} {count}")
@@ -137,7 +130,7 @@ def _item(stage: Stage, words: Words) -> Finding:
     has_count = (
         words.left[1:] and words.left[-1].is_number and (words.left[0].quoted or whole not in items.ids)
     )
-    holds = _comparison(words) if has_count else bool
+    holds = comparison(words) if has_count else bool
     item = named(stage, items, words)
     if items.names and item not in items.names:
         raise StepError(f"there is no item {item}", "use an ID or a name from the items table")
@@ -154,7 +147,7 @@ def _bag(stage: Stage, words: Words) -> Finding:
 
 def _variable(subject: str, read: Callable[[Stage, str], Value]) -> Callable[[Stage, Words], Finding]:
     def check(stage: Stage, words: Words) -> Finding:
-        holds, name = _comparison(words), words.first("the variable").text
+        holds, name = comparison(words), words.first("the variable").text
         value = read(stage, name)
         return Finding(holds(value), f"{subject} {word(name)} {literal(value)}")
 
@@ -193,7 +186,7 @@ def _marker(stage: Stage, words: Words) -> Finding:
 def _effect(stage: Stage, words: Words) -> Finding:
     name, args = words.first("the name").text if words.left else None, words.values()
     made = [each for reply in stage.replies for each in reply.effects if each.player in (0, stage.player)]
-    met = any(name in (None, each.name) and _same(each.args[: len(args)], args) for each in made)
+    met = any(name in (None, each.name) and same(each.args[: len(args)], args) for each in made)
     actual = "\n".join(" ".join(["effect", word(each.name), *map(literal, each.args)]) for each in made)
     return Finding(met, actual or "no effect")
 
@@ -201,48 +194,11 @@ def _effect(stage: Stage, words: Words) -> Finding:
 def _values(stage: Stage, words: Words) -> Finding:
     wanted, values = words.values(), stage.replies[-1].values if stage.replies else []
     actual = " ".join(["values", *map(literal, values)]) if values else "no values"
-    return Finding(_same(values, wanted) if wanted else bool(values), actual)
+    return Finding(same(values, wanted) if wanted else bool(values), actual)
 
 
 def _snapshot(stage: Stage) -> Snapshot:
     return stage.engine.player(stage.player)
-
-
-def known_quest(stage: Stage, words: Words) -> int:
-    quest = named(stage, stage.names.quests, words)
-    game = stage.engine.game
-    if quest in game.catalogue.quests or quest in _snapshot(stage).quests:
-        return quest
-    if not any(str(quest) in code for code in game.scripts.values()):
-        raise StepError(f"there is no quest {quest}: no table or script names it")
-    return quest
-
-
-def _comparison(words: Words) -> Callable[[Value], bool]:
-    """Take a value, and any sign before it, from the end."""
-    wanted = words.last("the value").value()
-    sign = words.last("the sign").text if words.left[1:] and words.left[-1].keyword in SIGNS else "="
-    if sign in ORDERS and type(wanted) not in (int, float):
-        raise words.wrong(f"{sign} compares numbers, and {literal(wanted)} is not one")
-
-    def holds(value: Value) -> bool:
-        value = 0 if value is None and wanted is not None else value  # an unset variable reads as 0
-        if sign in ORDERS:
-            return type(value) in (int, float) and ORDERS[sign](value, wanted)
-        return _same(value, wanted) == (sign in ("=", "=="))
-
-    return holds
-
-
-def _same(one: Value, other: Value) -> bool:
-    """As in Lua, true is not 1. Keys compare as text, which is all that a line can write."""
-    if isinstance(one, dict) and isinstance(other, dict):
-        one, other = (
-            sorted(([str(key), item] for key, item in each.items()), key=str) for each in (one, other)
-        )
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_same, one, other))
-    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
 _TABLE: Final[list[Verb[Finding]]] = [

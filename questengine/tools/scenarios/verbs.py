@@ -3,32 +3,18 @@
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from difflib import get_close_matches
-from typing import Final, Generic, NamedTuple, TypeVar
+from typing import Final
 from zoneinfo import ZoneInfo
 
 from questengine.content.cells import CellError, quoted
 from questengine.content.numbers import duration
 from questengine.engine import commands as c
 from questengine.tools.scenarios import steps
+from questengine.tools.scenarios.arguments import Verb, counted, known_player, named
 from questengine.tools.scenarios.lines import StepError, Word, Words, fold, quote
-from questengine.tools.scenarios.names import Directory, NoSuchName, pick
+from questengine.tools.scenarios.names import NoSuchName, pick
 from questengine.tools.scenarios.stage import Stage
 from questengine.tools.scenarios.steps import Step
-
-Result = TypeVar("Result")
-
-
-class Verb(NamedTuple, Generic[Result]):
-    usage: str
-    summary: str
-    read: Callable[[Stage, Words], Result]
-
-    def __call__(self, stage: Stage, rest: list[Word]) -> Result:
-        words = Words(rest, self.usage)
-        result = self.read(stage, words)
-        words.end()
-        return result
-
 
 ALIASES: Final = {"c": "click", "talk": "click", "call": "call-npc", "give": "give-item", "take": "take-item"}
 ALIASES.update({"set": "set-var", "hand-in": "submit", "lua": "execute", "as": "player", "pick": "choose"})
@@ -58,26 +44,6 @@ def parse(stage: Stage, words: list[Word], other_verbs: tuple[str, ...] = ("expe
         advice = advice or f"start with one of: {', '.join([*VERBS, *other_verbs])}"
         raise StepError(f"{quoted(words[0].text)} is not a step", advice)
     return VERBS[name](stage, words[1:])
-
-
-def named(stage: Stage, directory: Directory, words: Words) -> int:
-    """An ID, a name in quotes, or a name that takes up the rest of the line."""
-    what = f"the {directory.kind}"
-    by_id = words.left and words.left[0].is_number and words.spelled() not in directory.ids
-    return directory.find(words.first(what) if by_id else words.phrase(what), stage.loosely)
-
-
-def counted(stage: Stage, directory: Directory, words: Words) -> tuple[int, int]:
-    """A name or ID, then perhaps a count. A name may itself end in a number."""
-    has_count = words.left[1:] and words.left[-1].is_number
-    if has_count and not words.left[0].quoted and words.spelled() in directory.ids:
-        has_count = False
-    count = words.last("the count").number() if has_count else 1
-    return named(stage, directory, words), count
-
-
-def known_player(stage: Stage, word: Word) -> int:
-    return Directory("player", stage.players).find(word, stage.loosely)
 
 
 def _map(words: Words) -> int:
