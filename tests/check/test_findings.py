@@ -12,6 +12,8 @@ IN_A_HOOK = [
     ("_G.Nothing()", "unknown-function", ""),
     ("later() local function later() end", "unknown-function", "known only below"),
     ("if p then local x = 1 else print(x) end", "unknown-global", "until its block ends"),
+    ("local function f(playr) print(player, player) end", "unknown-global", "declared on line 2"),
+    ("Lua_Mession_Accept(p, 77) Lua_Mission_Submit(p, 77)", "unknown-function", ""),
     ("local x = x", "unknown-global", ""),
     ("local reward = 1 print(rewrad)", "unknown-global", "did you mean reward?"),
     ("print(True)", "unknown-global", "did you mean true?"),

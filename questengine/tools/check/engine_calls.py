@@ -1,12 +1,13 @@
 """Calls of registered functions, with each argument matched to its parameter."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
 from questengine.script.registry import Function, Parameter, Registry
 from questengine.tools.check.program import Program
-from questengine.tools.check.tree import Call, Dots, Expression, Script
+from questengine.tools.check.spelling import Speller
+from questengine.tools.check.tree import Call, Dots, Expression, Global, Script
 
 
 class EngineCall(Struct, eq=False):
@@ -38,6 +39,18 @@ def engine_calls(program: Program, registry: Registry) -> Iterator[EngineCall]:
     for script in program.scripts.values():
         for call in script.calls:
             if function := called(call, program, registry):
+                yield _match(script, call, function, program, registry)
+
+
+def misspelt_calls(
+    program: Program, registry: Registry, exists: Callable[[str], bool]
+) -> Iterator[EngineCall]:
+    """Calls of unknown functions, as they were probably meant."""
+    speller = Speller(function.name for function in registry)
+    for script in program.scripts.values():
+        for call in script.calls:
+            name = call.callee.name if isinstance(call.callee, Global) else ""
+            if name and not exists(name) and (function := registry.get(speller.nearest(name))):
                 yield _match(script, call, function, program, registry)
 
 

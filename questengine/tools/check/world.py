@@ -17,7 +17,7 @@ from questengine.script.plugins import with_plugins
 from questengine.script.registry import Registry
 from questengine.script.sources import read_scripts
 from questengine.tools.check import sandbox
-from questengine.tools.check.engine_calls import EngineCall, engine_calls
+from questengine.tools.check.engine_calls import EngineCall, engine_calls, misspelt_calls
 from questengine.tools.check.facts import Facts
 from questengine.tools.check.literals import with_plain_line_ends
 from questengine.tools.check.names import Names
@@ -64,7 +64,9 @@ class World:
 
     @cached_property
     def facts(self) -> Facts:
-        return Facts(self.program, self.calls, self.unread_words)
+        # A slip in a function's name is one problem; what the call was to do is not missed too.
+        meant = misspelt_calls(self.program, self.registry, self.names.exists)
+        return Facts(self.program, [*self.calls, *meant], self.unread_words)
 
     @cached_property
     def names(self) -> Names:

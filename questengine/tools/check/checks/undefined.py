@@ -1,6 +1,7 @@
 """Names that nothing defines."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import PurePosixPath
 from typing import Final
 
@@ -9,8 +10,8 @@ from questengine.script.tracebacks import NOT_IN_THE_SANDBOX
 from questengine.tools.check import sandbox
 from questengine.tools.check.program import module_files
 from questengine.tools.check.rule import Finding, rule
-from questengine.tools.check.spelling import Speller
-from questengine.tools.check.tree import Constant, Expression, Field, Global, Literal, Script, Table
+from questengine.tools.check.spelling import LIKENESS, Speller
+from questengine.tools.check.tree import Constant, Expression, Field, Global, Literal, Local, Script, Table
 from questengine.tools.check.world import World
 
 OLD_LUA: Final = {
@@ -96,9 +97,15 @@ def unknown_module(world: World) -> Iterator[Finding]:
 
 def _unknown(world: World, called: bool) -> Iterator[Finding]:
     callees = {call.callee for script in world.scripts for call in script.calls}
+    blamed: set[Local] = set()
     for script, use, name in _missing(world):
-        if (use in callees) == called and name not in OLD_LUA and name not in LEFT_OUT:
-            yield Finding((script, use.at), f"{name} is not defined", _advice(world, script, use, name))
+        if (use in callees) != called or name in OLD_LUA or name in LEFT_OUT:
+            continue
+        local = _meant_local(script, use, name)
+        if local not in blamed:
+            yield Finding((script, use.at), f"{name} is not defined", _advice(world, script, name, local))
+        if local and not local.reads:
+            blamed.add(local)  # the slip is in its declaration, however often it is used
     if called:
         yield from _missing_from_modules(world)
 
@@ -141,16 +148,24 @@ def _missing_from_modules(world: World) -> Iterator[Finding]:
                         )
 
 
-def _advice(world: World, script: Script, use: Expression, name: str) -> str:
+def _meant_local(script: Script, use: Expression, name: str) -> Local | None:
+    nearby = {
+        local.name: local
+        for local in reversed(script.locals_near(use.at))
+        if local.at < use.at or local.name == name
+    }
+    return next((nearby[match] for match in get_close_matches(name, nearby, n=1, cutoff=LIKENESS)), None)
+
+
+def _advice(world: World, script: Script, name: str, local: Local | None) -> str:
     library, _, key = name.partition(".")
     if key:
         return did_you_mean(name, (f"{library}.{member}" for member in sandbox.provided()[library]))
     if name.lower() in KEYWORDS:
         return f"did you mean {KEYWORDS[name.lower()]}?"
-    nearby = script.locals_near(use.at)
-    for local in nearby:
-        if local.name == name:
-            line = script.place(local.at)[0]
-            return f"the local {name} of line {line} is known only below that line, until its block ends"
-    near_miss = did_you_mean(name, {local.name for local in nearby if local.at < use.at} - {name})
-    return near_miss or world.names.advice(name) or "correct the name, or define it"
+    if local is None:
+        return world.names.advice(name) or "correct the name, or define it"
+    line = script.place(local.at)[0]
+    if local.name == name:
+        return f"the local {name} of line {line} is known only below that line, until its block ends"
+    return f"did you mean {local.name}? It is declared on line {line}"
