@@ -111,7 +111,7 @@ def _report(turn: Turn, command: c.Report) -> None:
     kind, target, count = command.kind, command.target, command.count
     if type(kind) is not str or kind not in turn.index.kinds:
         kind = values.name(kind, "the kind").lower()
-    reports.report(turn, party, kind, whole(target, "the target", 0), whole(count, "the count"))
+    reports.report(turn, party, kind, whole(target, "the target", 0), whole(count, "the count"), True)
 
 
 def _give_item(turn: Turn, command: c.GiveItem) -> None:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from questengine.content.catalogue import Objective, Quest
 from questengine.rules import bag, quest_hooks
 from questengine.rules.allocation import allocate
 from questengine.rules.index import COLLECT
+from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
 from questengine.state.model import ACTIVE, READY, Player, QuestEntry
 
@@ -65,11 +68,28 @@ def update(turn: Turn, player: Player, quest: Quest, run: QuestEntry, progress: 
     return measured.was_ready and not run.was_ready
 
 
-def announce(turn: Turn, player: Player, quests: Iterable[int]) -> None:
-    """Run OnReady for those of `quests` that an earlier hook has not ended."""
+def announce(turn: Turn, player: Player, quests: Iterable[int], despite_full_bag: bool = False) -> None:
+    """Run OnReady for `quests`. One that cannot run now stays due for when the quest is next ready."""
     for quest in quests:
-        if quest in player.running and (quest in turn.hooks.quests or turn.hooks.for_every_quest):
+        run = player.running.get(quest)
+        if run is None or not (quest in turn.hooks.quests or turn.hooks.for_every_quest):
+            continue
+        if run.state == READY and not despite_full_bag:
             quest_hooks.run(turn, player, quest, "OnReady")
+        elif run.state != READY or not _announce_unless_full(turn, player, quest):
+            turn.put_quest(player, quest, run, replace(run, was_ready=False))
+
+
+def _announce_unless_full(turn: Turn, player: Player, quest: int) -> bool:
+    mark, queued = len(turn.log), len(turn.later)
+    try:
+        quest_hooks.run(turn, player, quest, "OnReady")
+    except Refusal as refusal:
+        if refusal.reason != "bag_full":
+            raise
+        turn.undo_step(f"OnReady of quest {quest}", player.id, refusal, mark, queued)
+        return False
+    return True
 
 
 def follow_bag(turn: Turn, player: Player, items: Iterable[int]) -> list[int]:

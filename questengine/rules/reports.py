@@ -10,7 +10,9 @@ from questengine.rules.turn import Turn
 from questengine.state.model import Player
 
 
-def report(turn: Turn, players: Iterable[Player], kind: str, target: int, count: int) -> None:
+def report(
+    turn: Turn, players: Iterable[Player], kind: str, target: int, count: int, by_game: bool = False
+) -> None:
     listeners = turn.index.listeners.get((kind, target)) or turn.index.any_target.get(kind)
     if listeners is None:
         return
@@ -22,13 +24,17 @@ def report(turn: Turn, players: Iterable[Player], kind: str, target: int, count:
             for quest in sorted(player.running.keys() & listeners.fails):
                 endings.fail_regardless(turn, player, quest)
         if listeners.objectives:
-            _advance(turn, player, listeners.objectives, count)
+            ready = _advance(turn, player, listeners.objectives, count)
+            if ready:
+                # A script cannot go on after a refusal, but the game's report can: it keeps its kill.
+                objectives.announce(turn, player, ready, by_game)
         for trigger in listeners.triggers:
             name = f"the trigger of event {trigger.event}"
             turn.later.append((name, player.id, _trigger, (player, trigger, target, count)))
 
 
-def _advance(turn: Turn, player: Player, matching: dict[int, list[Objective]], count: int) -> None:
+def _advance(turn: Turn, player: Player, matching: dict[int, list[Objective]], count: int) -> list[int]:
+    """Returns the quests whose OnReady is due."""
     ready = []
     for quest in sorted(player.running) if len(player.running) > 1 else player.running:
         if quest in matching:
@@ -40,8 +46,7 @@ def _advance(turn: Turn, player: Player, matching: dict[int, list[Objective]], c
                     progress[objective.key] = min(so_far + count, objective.count)
             if objectives.update(turn, player, turn.quests[quest], run, progress):
                 ready.append(quest)
-    if ready:
-        objectives.announce(turn, player, ready)
+    return ready
 
 
 def _queue_drops(turn: Turn, player: Player, listeners: Listeners, kills: int) -> None:

@@ -33,6 +33,8 @@ def actor(turn: Turn, player_id: object) -> Player:
         player = turn.player(player_id)
     if player.due and player.due <= turn.now():
         _settle(turn, player)
+    if player.instance:
+        _settle_instance(turn, player.instance)
     return player
 
 
@@ -67,6 +69,13 @@ def _settle(turn: Turn, player: Player) -> None:
     turn.run_later_steps()
     turn.put_hint(player, "due", min(_deadlines(turn, player), default=(0.0,))[0])
     turn.floor = len(turn.log)
+
+
+def _settle_instance(turn: Turn, run: int) -> None:
+    if 0 < instances.get(turn, run).closes_at <= turn.now():
+        instances.time_out(turn, run)
+        turn.run_later_steps()
+        turn.floor = len(turn.log)
 
 
 def _deadlines(turn: Turn, player: Player) -> list[tuple[float, int]]:

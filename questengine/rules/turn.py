@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from random import Random
 from typing import Any, Final, Protocol, TypeAlias
 
 from questengine.content.catalogue import Catalogue
@@ -23,12 +22,6 @@ MAX_CHAIN: Final = 100
 MAX_PRINTS: Final = 1000
 
 
-class Surroundings(Source, Protocol):
-    def now(self) -> float: ...
-
-    def random(self) -> Random: ...
-
-
 class Scene(Protocol):
     """Where a conversation takes place."""
 
@@ -42,10 +35,9 @@ class Scene(Protocol):
 class Turn(Workspace):
     """Handed to the rules, and to any registered function that asks for it."""
 
-    source: Surroundings
     scripts: Scripts
 
-    def __init__(self, catalogue: Catalogue, source: Surroundings) -> None:
+    def __init__(self, catalogue: Catalogue, source: Source) -> None:
         super().__init__(source)
         self.catalogue = catalogue
         self.quests = catalogue.quests
@@ -122,13 +114,16 @@ class Turn(Workspace):
         try:
             action(self, *args)
         except Refusal as refusal:
-            self.rewind(mark)
-            del self.later[queued:]
-            self.report_failure(name, player_id, refusal)
+            self.undo_step(name, player_id, refusal, mark, queued)
             return False
         finally:
             self._begin_interaction()
         return True
+
+    def undo_step(self, name: str, player_id: int, refusal: Refusal, mark: int, queued: int) -> None:
+        self.rewind(mark)
+        del self.later[queued:]
+        self.report_failure(name, player_id, refusal)
 
     def run_later_steps(self) -> None:
         """Run the queued steps, each followed by those that it queues."""

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from random import Random
 from typing import Any, Protocol
 
 from questengine.state.changes import (
@@ -19,7 +20,11 @@ from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, Player, QuestEnt
 
 
 class Source(Protocol):
-    """Where state comes from when a command first needs it."""
+    """Where state, time and chance come from when a command first needs them."""
+
+    def now(self) -> float: ...
+
+    def random(self) -> Random: ...
 
     def player(self, player_id: int) -> Player | None: ...
 
