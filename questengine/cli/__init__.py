@@ -1,5 +1,13 @@
 """The command line: parse, call, render. Start-up imports neither SQLAlchemy nor lupa."""
 
-from questengine.cli.app import main
+from collections.abc import Sequence
 
-__all__ = ["main"]
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run one command line, and return its exit code."""
+    try:
+        from questengine.cli import app
+
+        return app.main(args)
+    except KeyboardInterrupt:  # while the app loads, or a second time while it reports the first
+        return 130

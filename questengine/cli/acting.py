@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import questengine as qe
 from questengine.cli.failures import FAILED
 from questengine.cli.invocation import Invocation
 from questengine.cli.render import Names, reply_lines
@@ -40,7 +41,8 @@ def answer(cli: Invocation, engine: Engine, command: Command) -> int:
         cli.out.json(reply.to_dict())
     else:
         speaker = engine.npc_name(npc) if reply.ok and (npc := getattr(command, "npc", 0)) else ""
-        lines = list(reply_lines(reply, Names(engine), getattr(command, "player", 0), speaker))
+        abandoned = command.quest if isinstance(command, qe.Abandon) else 0
+        lines = list(reply_lines(reply, Names(engine), getattr(command, "player", 0), speaker, abandoned))
         refusal = None if reply.ok else lines.pop()
         cli.out.texts(lines)
         if refusal is not None:

@@ -16,7 +16,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from questengine.cli import commands, declare
 from questengine.cli.console import tolerate_any_text
-from questengine.cli.failures import PIPE_CLOSED, Stop, explain
+from questengine.cli.failures import PIPE_CLOSED, Stop, explain, is_debugging
 from questengine.cli.invocation import Invocation
 
 
@@ -80,7 +80,6 @@ def build() -> typer.Typer:
 
 
 def main(args: Sequence[str] | None = None) -> int:
-    """Run one command line, and return its exit code."""
     words = list(sys.argv[1:] if args is None else args)
     tolerate_any_text()
     cli = Invocation()
@@ -91,7 +90,7 @@ def main(args: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         code = PIPE_CLOSED
     except (Exception, KeyboardInterrupt) as error:
-        if os.environ.get("QUESTENGINE_DEBUG"):
+        if is_debugging():
             raise
         stop = explain(error)
         code = stop.code
@@ -104,16 +103,27 @@ def main(args: Sequence[str] | None = None) -> int:
 def _run(cli: Invocation, words: list[str]) -> int:
     root = typer.main.get_command(build())
     try:
-        with root.make_context("questengine", words, obj=cli) as context:
+        with root.make_context("questengine", words.copy(), obj=cli) as context:
             root.invoke(context)
     except typer.Exit as ending:
         return ending.exit_code
     except (typer.Abort, EOFError):
         raise KeyboardInterrupt from None
     except typer.TyperException as error:
-        place = getattr(getattr(error, "ctx", None), "command_path", "questengine")
-        raise Stop("usage", f"{error.format_message()}\n  help: see `{place} --help`") from None
+        raise Stop(
+            "usage", f"{error.format_message()}\n  help: {_advice(getattr(error, 'ctx', None))}"
+        ) from None
     return 0
+
+
+def _advice(context: Any) -> str:
+    if context is None or context.parent is None:
+        return "see `questengine --help`"
+    name = context.command_path.removeprefix("questengine ")
+    near = [each for each in declare.declarations if name in (each.name, each.name.split()[0])]
+    if len(near) > 1:
+        return f"choose from {', '.join(each.name.split()[-1] for each in near)}"
+    return f"as in `questengine {near[0].examples[0]}`; see `{context.command_path} --help`"
 
 
 def _report(cli: Invocation, stop: Stop, as_json: bool) -> None:

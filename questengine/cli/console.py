@@ -2,11 +2,13 @@
 
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any, Final
 
 import msgspec
@@ -50,6 +52,11 @@ class TextConsole(Console):
             else:
                 self.print(text)
 
+    def aside(self, text: Text) -> None:
+        """A line of log or trace. It comes from inside a command, which a closed pipe must not fail."""
+        with suppress(OSError):
+            self.texts([text])
+
     def json(self, data: object) -> None:
         """One document. It may hold msgspec structs and paths."""
         self.file.write(f"{self._encode(data, 2 if self.is_terminal else None)}\n")
@@ -72,8 +79,11 @@ class TextConsole(Console):
 
 def tolerate_any_text() -> None:
     """A legacy code page gets an escape for each character that it lacks."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed, or under pythonw
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
 

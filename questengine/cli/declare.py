@@ -65,7 +65,7 @@ def shared_options(*, first: bool) -> list[inspect.Parameter]:
         option(
             "world",
             Path | None,
-            "The world's folder; by default, this one.",
+            "The world's folder; by default, the one that you are in.",
             metavar="DIR",
             envvar="QUESTENGINE_WORLD" if first else None,
         ),

@@ -1,5 +1,6 @@
 """Exit codes, and the words for each way that a command can fail."""
 
+import os
 from typing import Final
 
 from questengine.errors import NotFound, StoreError
@@ -23,6 +24,10 @@ class Stop(Exception):
     def to_dict(self) -> dict[str, object]:
         found = {"problems": self.problems} if self.problems else {}
         return {"ok": False, "reason": self.reason, "detail": self.detail, **found}
+
+
+def is_debugging() -> bool:
+    return bool(os.environ.get("QUESTENGINE_DEBUG"))
 
 
 def explain(error: BaseException) -> Stop:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -24,7 +24,7 @@ Row = TypeVar("Row")
 
 class Invocation:
     def __init__(self) -> None:
-        self.world = Path()
+        self.world = _nearest_world()
         self.db: str | None = None
         self.db_is_typed = False  # given on the command line, and not only in the environment
         self.json = False
@@ -48,7 +48,7 @@ class Invocation:
         """What prints the calls under `--trace`."""
         from questengine.script.observer import Observer
 
-        return Observer(on_call=lambda call: self.err.print(call_line(call))) if self.trace else None
+        return Observer(on_call=lambda call: self.err.aside(call_line(call))) if self.trace else None
 
     def run(self, engine: Engine, command: Command) -> Reply:
         """Run a command whose reply will be shown, so that the log need not repeat its errors."""
@@ -78,3 +78,11 @@ class Invocation:
     def progress(self, label: str, total: int | None) -> AbstractContextManager[Callable[[int], None]]:
         """A bar on stderr, if that is a terminal. Call what it gives with the amount done so far."""
         return progress_bar(self.err, label, total)
+
+
+def _nearest_world() -> Path:
+    """This folder, unless it is inside a world, as data/ is for someone who edits the tables."""
+    with suppress(OSError):
+        if not any(Path(name).exists() for name in ("lua", "data", "questengine.toml")):
+            return next((up for up in Path.cwd().parents if (up / "questengine.toml").is_file()), Path())
+    return Path()

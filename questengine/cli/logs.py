@@ -4,15 +4,17 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
 from rich.text import Text
+
+from questengine.cli.console import TextConsole
+from questengine.cli.failures import is_debugging
 
 ENGINE, SCRIPT = logging.getLogger("questengine"), logging.getLogger("questengine.script")
 STYLES = {"warning": "yellow", "error": "bold red"}
 
 
 class ConsoleLog(logging.Handler):
-    def __init__(self, console: Console) -> None:
+    def __init__(self, console: TextConsole) -> None:
         super().__init__()
         self._console = console
         self._held: list[logging.LogRecord] | None = None
@@ -21,10 +23,11 @@ class ConsoleLog(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if self._held is not None and record.name == ENGINE.name:
             self._held.append(record)
-        elif not self.muted and not record.exc_info:  # what a plugin raised is in the reply too
+        # What a plugin raised is in the reply too, without the Python traceback.
+        elif not self.muted and (is_debugging() or not record.exc_info):
             level = record.levelname.lower()
             label = (f"{level}: ", STYLES[level]) if level in STYLES else ""
-            self._console.print(Text.assemble(label, record.getMessage()))
+            self._console.aside(Text.assemble(label, self.format(record)))
 
     @contextmanager
     def attached(self) -> Iterator[None]:

@@ -26,7 +26,6 @@ STATES: Final = {
     "ready": "ready to hand in",
     "done": "handed in",
     "failed": "failed",
-    "none": "abandoned",
 }
 
 
@@ -69,8 +68,13 @@ def styled(text: str, spans: Iterable[Span] = (), style: str = "") -> Text:
     return shown
 
 
-def reply_lines(reply: Reply, names: Names, player: int = 0, speaker: str = "") -> Iterator[Text]:
-    """All of a reply. What concerns anyone but `player` says whom."""
+def reply_lines(
+    reply: Reply, names: Names, player: int = 0, speaker: str = "", abandoned: int = 0
+) -> Iterator[Text]:
+    """All of a reply. What concerns anyone but `player` says whom.
+
+    A quest that is given up is stored as failed, so `abandoned` says which was.
+    """
 
     def whose(other: int) -> str:
         return f"player {other}: " if other not in (0, player) else ""
@@ -80,7 +84,9 @@ def reply_lines(reply: Reply, names: Names, player: int = 0, speaker: str = "") 
         words = styled(message.text, message.spans, "red" if message.kind == "error" else "")
         yield Text.assemble((label, "bold"), words)
     for change in reply.changes:
-        if told := describe(change, names):
+        if (change.player, change.kind, change.id, change.new) == (player, "quest", abandoned, "failed"):
+            yield Text(f"* {names.quest(abandoned)}: abandoned", "green")
+        elif told := describe(change, names):
             yield Text(f"* {'' if change.kind == 'player' else whose(change.player)}{told}", "green")
     for effect in reply.effects:
         yield Text(f"* {whose(effect.player)}effect {effect.id}: {effect_call(effect)}", "magenta")
@@ -140,6 +146,8 @@ def describe(change: Change, names: Names) -> str:
         case "mission":
             return f"the current mission is {names.quest(new)}" if new else ""
         case "var" | "world_var" | "instance_var":
+            if word_of(old) == word_of(new):
+                return ""
             owner = {"var": "", "world_var": "world: ", "instance_var": f"run {subject}: "}[change.kind]
             was = "" if old is None else f" (was {word_of(old)})"
             return f"{owner}{one_line(change.key or '')} = {word_of(new)}{was}"

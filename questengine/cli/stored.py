@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlalchemy import make_url
-from sqlalchemy.exc import ArgumentError
-
 from questengine import ContentError, NotFound, Snapshot
 from questengine.cli.failures import Stop
 from questengine.cli.invocation import Invocation
@@ -16,7 +13,7 @@ from questengine.engine.session import Session
 from questengine.rules.turn import Turn
 from questengine.rules.values import LARGEST
 from questengine.store import versions
-from questengine.store.database import open_database
+from questengine.store.database import open_database, sqlite_file
 from questengine.store.store import Store
 
 EMPTY = ":memory:"
@@ -42,7 +39,7 @@ def stored_player(cli: Invocation, player_id: int) -> Snapshot:
 
 
 def existing_file(cli: Invocation) -> Path:
-    file = _file(_location(cli))
+    file = sqlite_file(_location(cli))
     if file is None:
         raise Stop("no_database", "--db must name a SQLite file")
     if not file.exists():
@@ -70,22 +67,12 @@ def _location(cli: Invocation) -> str:
 
 def location_to_read(cli: Invocation) -> str:
     """A database that is not there yet reads as an empty one."""
-    file = _file(location := _location(cli))
+    file = sqlite_file(location := _location(cli))
     if file is None or file.exists():
         return location
     if cli.db is not None:
         cli.warn(f"there is no database at {file} yet")
     return EMPTY
-
-
-def _file(location: str) -> Path | None:
-    if "://" in location:
-        try:
-            url = make_url(location)
-        except (ArgumentError, ValueError):
-            return None
-        location = (url.database or EMPTY) if url.get_backend_name() == "sqlite" else EMPTY
-    return None if location == EMPTY else Path(location).expanduser()
 
 
 def _insist_on_a_world(cli: Invocation) -> None:

@@ -63,7 +63,7 @@ def quest_npcs(tables: Catalogue) -> list[int]:
 
 
 def _standing(quest: int, run: QuestStanding, names: Names) -> str:
-    notes = ["abandoned" if run.state == "none" else run.state]
+    notes = [run.state]
     if run.state in ("active", "ready"):
         notes += (names.progress(quest, key, count) for key, count in run.progress.items())
     if run.item:

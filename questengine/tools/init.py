@@ -31,10 +31,10 @@ def create_world(folder: Path) -> list[str]:
             raise Occupied(f"{folder} already has {name}")
     with ExitStack() as undo:
         for name, content in contents.items():
-            _create(folder / name, content, undo)
+            create_file(folder / name, content, undo)
         for name in (stubs.DEFINITIONS, stubs.SETTINGS):
             if not (folder / name).exists():
-                _create(folder / name, b"", undo)
+                create_file(folder / name, b"", undo)
         editor_files = stubs.write_editor_files(folder, Registry.standard())
         undo.pop_all()
     return sorted([*contents, *(path.relative_to(folder).as_posix() for path in editor_files)])
@@ -48,14 +48,18 @@ def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:
             yield prefix + entry.name, entry.read_bytes()
 
 
-def _create(path: Path, content: bytes, undo: ExitStack) -> None:
+def create_file(path: Path, content: bytes, undo: ExitStack) -> None:
+    """Write a file that must not exist yet, and leave on `undo` what removes it and its new folders."""
     for parent in reversed(path.parents):
         if not parent.exists():
             parent.mkdir()
             undo.callback(_remove_if_empty, parent)
-    with path.open("xb") as file:
-        undo.callback(path.unlink)
-        file.write(content)
+    try:
+        with path.open("xb") as file:
+            undo.callback(path.unlink)
+            file.write(content)
+    except OSError as error:  # a full disk does not say which file
+        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -29,3 +29,10 @@ def cli(world, capsys, monkeypatch):
         return Result(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def starter(cli):
+    """The same, in the starter world with player 1."""
+    assert cli("init", ".").code == cli("player", "create", 1, "Ada").code == 0
+    return cli

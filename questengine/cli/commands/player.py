@@ -1,6 +1,7 @@
 """Creating, showing, listing, deleting and moving players."""
 
 import json
+from contextlib import ExitStack
 from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
@@ -78,20 +79,23 @@ def export(
     file: Annotated[Path | None, typer.Argument(help="A new file; by default, standard output.")] = None,
 ) -> None:
     """Write all of a player as JSON, for a bug report or another database."""
+    from questengine.tools.init import create_file
+
     with cli.open_to_read() as engine:
         document = engine.export_player(player)
     if file is None:
         cli.out.json(json.loads(document))
         return
-    with file.open("xb") as target:
-        target.write(document)
+    with ExitStack() as undo:
+        create_file(file, document, undo)
+        undo.pop_all()
     cli.show({"ok": True, "file": file}, [f"Wrote player {player} to {file}."])
 
 
 @command(READ, name="player import", example="player import ada.json --as 2")
 def import_(
     cli: Invocation,
-    file: Annotated[Path, typer.Argument(help="What `player export` wrote.")],
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="What `player export` wrote.")],
     player: Annotated[
         int | None, typer.Option("--as", min=1, metavar="ID", help="An ID in place of the player's own.")
     ] = None,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -69,6 +70,8 @@ def stress(
         raise Stop(
             "usage", f"workers never share a player, so {workers} of them need --players {workers} or more"
         )
+    # So that `kill` too removes the scratch database.
+    on_kill = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with cli.log.silenced():
             result = run(cli.world, cycles, players, workers, scratch, cli.progress)
@@ -76,6 +79,8 @@ def stress(
         raise Stop("unfit_world", str(error)) from None
     except StressFailed as error:
         raise Stop("stress_failed", str(error), FAILED) from None
+    finally:
+        signal.signal(signal.SIGTERM, on_kill)
     cli.show(result, _lines(result))
     return 0 if result.verified else FAILED
 
