@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Annotated, Any
 
 import typer
@@ -23,10 +23,14 @@ from questengine.cli.invocation import Invocation
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Takes `-5` for a value, but still refuses an option that is misspelt."""
-        known = {name for parameter in self.get_params(ctx) for name in parameter.opts}
-        ctx.ignore_unknown_options = all(
-            word.partition("=")[0] in known for word in _before_dashes(args) if re.match(r"-[^\d.]", word)
-        )
+        words = _before_dashes(args)
+        if any(re.match(r"-[\d.]", word) for word in words):
+            options = {name: option for option in self.get_params(ctx) for name in option.opts}
+            for before, word in pairwise(["", *words]):
+                is_a_value = not getattr(options.get(before), "is_flag", True)
+                if re.match(r"-[^\d.]", word) and word.partition("=")[0] not in options and not is_a_value:
+                    self.make_parser(ctx).parse_args([word])  # raises, with a suggestion
+            ctx.ignore_unknown_options = True
         return super().parse_args(ctx, args)
 
 

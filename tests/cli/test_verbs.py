@@ -97,7 +97,7 @@ def test_values_cross_both_ways(scripted):
     words = ["-5", "-1.5e3", "true", "nil", '{"300": [1]}', "007"]
     assert scripted("invoke", "Echo", *words).out == '-5, -1500, true, nil, {"300": [1]}, "007"\n'
     assert scripted("invoke", "Echo", "--json", "--", "-x").json["values"] == ["-x"]
-    scripted("set-var", 1, "honour", -5)
+    scripted("set-var", 1, "honour", -5, "--request-id", "-x")
     assert shown(scripted)["vars"]["honour"] == -5
 
 
