@@ -29,7 +29,7 @@ ONCE, DAILY = (1, 2, 3, 7), 4
 EDITS = ("lose 1", "lose 5", "rename", "easier", "lose scripts", "host")
 
 QUESTS = [
-    quest(1, accept_talk="Hunt.", complete_talk="Good.", reward_choices="400|302"),
+    quest(1, accept_talk="Hunt.", complete_talk="Good.", reward_choices="400|302", auto_accept=True),
     quest(2, group="side", start_items=LETTER, time_limit="1m"),
     quest(3, group="side", fail_on="died"),
     quest(4, repeat="daily", auto_accept=True),
@@ -38,7 +38,7 @@ QUESTS = [
     quest(7, after=1, auto_accept=True, auto_submit=True),
 ]
 OBJECTIVES = [
-    goal("kill", WOLF, 2),
+    goal("kill", WOLF),
     goal("collect", PELT, 1, stage=2, drop_from=WOLF),
     goal("talk", 11, quest=2),
     goal("collect", PELT, 2, quest=5, drop_from=WOLF),
@@ -96,7 +96,7 @@ def write(world, edits):
     world.write("data/tables.toml", toml(tables))
     world.write("lua/npc/main.lua", spelled_out(HOOKS + SHOP * ("lose scripts" not in edits)))
     bag = "host" if "host" in edits else "engine"
-    world.write("questengine.toml", f'bag = "{bag}"\nbag_slots = 4\nmax_active = 4\n[vars]\ngold = 0')
+    world.write("questengine.toml", f'bag = "{bag}"\nbag_slots = 4\nmax_active = 5\n[vars]\ngold = 0')
 
 
 def random_command(random, engine):
@@ -106,11 +106,14 @@ def random_command(random, engine):
     menu = engine.menu(player) if player in engine.players() else []
     if menu and random.random() < 0.5:
         return Choose(player, random.choice(menu).id)
+    journal = engine.journal(player) if player in engine.players() else []
+    taken = random.choice([entry.quest for entry in journal] or [number])
     thing = random.choice((PELT, LETTER, HERB, SWORD))
     weighted = [
         (5, Accept(player, number)),
-        (5, Submit(player, number, SWORD if number == 1 else None)),
-        (1, random.choice((Abandon, Fail))(player, number)),
+        (5, Submit(player, taken, SWORD if taken == 1 else None)),
+        (1, Submit(player, number)),
+        (1, random.choice((Abandon, Fail))(player, taken)),
         (5, Click(player, random.choice((NPC, NPC, 11)))),
         (1, random.choice((Close(player), Choose(player, "m1.1.1"), Report(player, "died", 1)))),
         (5, Report(random.choice((player, [1, 2], [3, 1, 2, 1])), "kill", WOLF, random.randint(1, 2))),
@@ -121,7 +124,7 @@ def random_command(random, engine):
         (3, random.choice((Fire(player, 4, [random.choice(PLAYERS)]), Fire(player, 5)))),
         (1, CallNpc(player, 11, "OnErrand")),
         (1, Execute(spelled_out(f"@SetID({player}, {number}) @Done({player}, {number})"))),
-        (1, Execute(spelled_out(f'@Done({player}, {number}) @AddWorldVar("timers", 1) error("boom")'))),
+        (1, Execute(spelled_out(f'@Done({player}, {taken}) @AddWorldVar("timers", 1) error("boom")'))),
         (3, Tick()),
         (1, Ack([effect.id for effect in engine.outbox(limit=2)])),
         (0.2, DeletePlayer(player)),

@@ -114,3 +114,11 @@ def test_a_huge_party_with_an_unknown_player_is_refused_at_once(start):
 def test_auto_submit_with_reward_choices_is_a_content_error(start):
     with pytest.raises(ContentError, match="reward_choices"):
         start(quest(auto_submit=True, reward_choices="1|2"))
+
+
+def test_giving_up_one_member_of_a_group_opens_the_next(start):
+    game = start(quest(1, auto_accept=True, group="side"), quest(2, auto_accept=True, group="side"))
+    game.ok(Close(1))
+    assert (game.state(1), game.state(2)) == ("ready", None)
+    game.ok(Abandon(1, 1))
+    assert game.state(2) == "ready"

@@ -116,3 +116,26 @@ def test_a_talk_trigger_follows_a_click(start):
     game = start(quest(), triggers=[{"kind": "talk", "event": 5}], lua=lua)
     reply = game.click()
     assert (said(reply), labels(reply)) == (["10"], ["Quest 1"])
+
+
+def test_a_script_cannot_queue_triggers_without_bound(start):
+    triggers = [{"kind": "use", "event": 5}]
+    game = start(triggers=triggers, lua="function Event_5_Request() end", settings="[limits]\nchanges = 20")
+    assert "[limits] changes" in game.refuses_lua('for _ = 1, 21 do @Report(1, "use", 7) end', "script_error")
+
+
+def test_an_on_ready_gift_that_does_not_fit_costs_nobody_a_kill_and_is_given_later(start):
+    lua = "function Quest_1_OnReady(p) @GiveItem(p, 300) end"
+    game = start(quest(), objectives=[goal("kill", WOLF)], lua=lua, settings="bag_slots = 1", players=(1, 2))
+    game.ok(Accept(1, 1), Accept(2, 1), GiveItem(1, SWORD))
+    assert undone(game.kill(players=[1, 2])) == [(1, "bag_full")]
+    assert (game.state(), game.engine.player(2).items) == ("ready", {PELT: 1})
+    game.ok(TakeItem(1, SWORD), Report([1, 2], "kill", WOLF), Report([1, 2], "kill", WOLF))
+    assert game.me.items == game.engine.player(2).items == {PELT: 1}
+
+
+def test_a_broken_on_ready_fails_the_whole_report(start):
+    lua = 'function Quest_1_OnReady(p) assert(p == 1, "boom") end'
+    game = start(quest(), objectives=[goal("kill", WOLF)], lua=lua, players=(1, 2))
+    game.ok(Accept(1, 1), Accept(2, 1))
+    game.refuses(Report([1, 2], "kill", WOLF), "script_error")

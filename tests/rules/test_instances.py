@@ -92,3 +92,12 @@ def test_players_can_leave_a_run_whose_row_is_gone(game, edit):
     edit(game, instances=[], lua="")
     assert game.ask("@LeaveInstance(1), @GetInstancePlayers(1)") == [True, [2]]
     game.refuses_lua("@EnterInstance(1, 1)", "instance_closed")
+
+
+def test_a_run_out_of_time_closes_before_the_next_command_of_a_player_inside(game, clock):
+    clock.advance(600)
+    waiting = game.engine.outbox()
+    assert (game.me.instance, game.engine.outbox()) == (0, waiting)
+    assert notes(game.kill()) == [(0, "timeout", 2), (1, "leave", 0), (2, "leave", 0)]
+    game.restart()
+    assert notes(game.ok(Tick())) == []

@@ -155,3 +155,8 @@ def test_scripts_read_the_tables_but_cannot_change_them(start):
     assert game.engine.npc_name(10) == "安"
     game.refuses_lua('QuestData[1].name = "x"', "script_error")
     assert {said(game.click())[0] for _ in range(20)} == {"A", "B"}
+
+
+def test_an_endless_menu_is_a_script_error(start):
+    endless = 'while true do @Option(1, "x", "Buy") end'
+    assert "1,000 options" in start(lua=SHOP).refuses_lua(endless, "script_error")

@@ -35,9 +35,9 @@ def condition(random, number, depth=0):
 def row(random, number):
     return quest(
         number,
-        requires=condition(random, number),
+        requires=condition(random, number) if number % 5 else "",
         after=random.randrange(number) * (random.random() < 0.2),
-        group=random.choice(["", "", "", "", "north", "south", "east"]),
+        group=random.choice(["", "", "", "", "north", "south"]) if number % 5 else str(number % 3),
         auto_accept=random.random() < 0.85,
         auto_submit=random.random() < 0.6,
         reward_items=random.choice([0, 0, 0, 1]),
@@ -47,9 +47,10 @@ def row(random, number):
     )
 
 
-def command(random):
+def command(random, running):
     return random.choice(
         [
+            random.choice([Submit, Abandon])(1, random.choice(running or QUESTS)),
             *[SetVar(1, random.choice("abc"), random.choice([*VALUES, None]))] * 4,
             random.choice([GiveItem, TakeItem, TakeItem])(1, random.randint(1, 2), random.randint(1, 2)),
             random.choice([Accept, Submit, Submit, Submit, Abandon])(1, random.choice(QUESTS)),
@@ -72,7 +73,8 @@ def test_no_automatic_quest_is_left_untaken(world, clock, seed):
         clock.advance(random.choice([0, 0, 0, HOUR, 9 * HOUR, -HOUR]))
         if random.random() < 0.03:
             engine.reload()
-        if not (reply := engine.run(command(random))).ok:
+        running = [entry.quest for entry in engine.journal(1)]
+        if not (reply := engine.run(command(random, running))).ok:
             continue
         changes = [change for change in reply.changes if change.kind == "quest"]
         taken = {change.id for change in changes if change.old not in ("active", "ready")}

@@ -1,5 +1,7 @@
 """Speaking to a player and offering choices."""
 
+from typing import Final
+
 from questengine.problems import did_you_mean
 from questengine.rules import dialogue, markup, menus
 from questengine.rules.refusal import Misuse, Refusal
@@ -9,6 +11,9 @@ from questengine.script.registry import Registry
 from questengine.state.model import MenuOption, Player, Value
 
 registry = Registry()
+
+# Each option copies the menu, so an endless loop of them would otherwise take hundreds of megabytes.
+MAX_OPTIONS: Final = 1000
 
 
 @registry.function("Lua_Mession_Say")
@@ -75,3 +80,5 @@ def _offer(
         raise Misuse("bad_argument", f"there is no global function {function}" + (advice and f"; {advice}"))
     markup.check_filling(label, args)
     menus.offer(turn, player, MenuOption(*markup.render(label, player.name, args), action, function, args))
+    if player.menu and len(player.menu.options) > MAX_OPTIONS:
+        raise Misuse("limit", f"a menu holds at most {MAX_OPTIONS:,} options")

@@ -73,7 +73,8 @@ def get_progress(turn: Turn, player: Player, quest: QuestId, key: ObjectiveKey) 
 @registry.function("Lua_Mession_Report")
 def report(turn: Turn, player: Player, kind: Name, target: IdOr0, count: Amount = 1) -> None:
     """Say that something happened. Objectives move at once; drops and triggers follow the interaction."""
-    if turn.read_only:  # drops and triggers would write after the hook has returned
+    # Drops and triggers are changes too, though they are made after the script has returned.
+    if turn.read_only or len(turn.later) >= turn.limits.changes:
         raise turn.log_is_full()
     reports.report(turn, (player,), kind.lower(), target, count)
 
