@@ -58,6 +58,7 @@ def check(
         world = World(cli.world)
         problems = find_problems(world, [rule.code for rule in ignored])
     finally:
+        gc.freeze()
         gc.enable()
     if cli.json:
         cli.out.json({"problems": problems})

@@ -19,6 +19,10 @@ class EngineCall(Struct, eq=False):
     open_ended: bool  # the last argument may be any number of values
     miscounted: bool
 
+    @property
+    def is_plugin(self) -> bool:
+        return not self.function.implementation.__module__.startswith("questengine.")
+
     def with_role(self, *roles: str) -> list[Expression]:
         return [argument for parameter, argument in self.arguments if parameter.kind.role in roles]
 

@@ -83,9 +83,7 @@ class Facts:
         self._calls: dict[str, list[EngineCall]] = defaultdict(list)
         self._all_calls = calls
         # A game's own function may do anything with what it is given.
-        self.plugin_calls = [
-            call for call in calls if not call.function.implementation.__module__.startswith("questengine.")
-        ]
+        self.plugin_calls = [call for call in calls if call.is_plugin]
         for call in calls:
             self._calls[call.function.name.removeprefix(PREFIX)].append(call)
         self.quests_accepted = self._possible("Accept SetID", "quest", "quest")

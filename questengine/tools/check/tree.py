@@ -105,5 +105,9 @@ class Script:
         )
 
     @cached_property
+    def local_names(self) -> set[str]:
+        return {local.name for local in self.locals}
+
+    @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(found.end() for found in re.finditer(b"\n", self.source))]

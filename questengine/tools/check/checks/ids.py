@@ -135,7 +135,7 @@ def unknown_option_function(world: World) -> Iterator[Finding]:
             if not isinstance(name, str) or not name:
                 continue
             if not world.names.exists(name):
-                is_local = any(local.name == name for local in call.script.locals)
+                is_local = name in call.script.local_names
                 advice = "remove the word local from it" if is_local else world.names.advice(name)
             elif isinstance(world.program.resolve(Global(0, name)), Literal | Table):
                 advice = "that global is not a function"

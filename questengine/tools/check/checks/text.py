@@ -1,6 +1,7 @@
 """Text that a player would see garbled."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Final
@@ -51,7 +52,7 @@ def unfilled_placeholder(world: World) -> Iterator[Finding]:
     """
     for call, argument in _texts(world):
         text = world.program.constant(argument)
-        if not isinstance(text, str) or "{" not in text or call in world.facts.plugin_calls:
+        if not isinstance(text, str) or "{" not in text or call.is_plugin:
             continue
         values = [world.program.resolve(value) for value in call.rest]
         filled = {"name", *map(str, range(1, len(values) + 1))}
@@ -119,7 +120,7 @@ def _cells(catalogue: Catalogue | None) -> Iterator[tuple[Source, str, int | Non
 def _markup_fault(text: str) -> tuple[str, str] | None:
     if "<" not in text:
         return None
-    opened: list[str] = []
+    opened: Counter[str] = Counter()
     for tag in TAG_LIKE.finditer(text):
         token = TOKEN.match(text, tag.start())
         if token is None:
@@ -132,16 +133,16 @@ def _markup_fault(text: str) -> tuple[str, str] | None:
         ):
             return f"{token[0]} does not name a place", "write <goto=map,x,y>"
         elif not token["close"]:
-            opened.append(token["open"] or token["valued"])
-        elif token["close"] in opened:
-            opened.remove(token["close"])
+            opened[token["open"] or token["valued"]] += 1
+        elif opened[token["close"]]:
+            opened[token["close"]] -= 1
         elif UNKNOWN not in text[: tag.start()]:
             return (
                 f"{token[0]} closes a tag that is not open",
                 f"open it with {_written(token['close'])}, or remove this",
             )
-    if opened and UNKNOWN not in text:
-        return f"<{opened[-1]}> is never closed", f"end it with </{opened[-1]}>"
+    if (unclosed := next(opened.elements(), None)) and UNKNOWN not in text:
+        return f"<{unclosed}> is never closed", f"end it with </{unclosed}>"
     return None
 
 
