@@ -8,7 +8,8 @@ from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
 from questengine.script.kinds import Amount, ItemId, PlayerId, QuestId
 from questengine.script.registry import Registry
-from questengine.state.model import Player, Value
+from questengine.state.model import Value
+from questengine.state.player import Player
 
 __all__ = [
     "Amount",

@@ -18,7 +18,8 @@ from questengine.rules.turn import Turn
 from questengine.script.observer import Observer
 from questengine.script.registry import Registry
 from questengine.script.sources import Sources
-from questengine.state.model import Effect, Player
+from questengine.state.model import Effect
+from questengine.state.player import Player
 from questengine.store.store import Store
 
 Result = TypeVar("Result")

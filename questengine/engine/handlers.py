@@ -4,7 +4,7 @@ from collections.abc import Callable, Set
 from typing import Any, Final
 
 from questengine.engine import commands as c
-from questengine.engine import transfer
+from questengine.engine import relay, transfer
 from questengine.problems import did_you_mean
 from questengine.rules import (
     accept,
@@ -21,9 +21,8 @@ from questengine.rules import (
     variables,
 )
 from questengine.rules.refusal import Misuse
-from questengine.rules.settling import actor
 from questengine.rules.turn import Turn
-from questengine.rules.values import LARGEST, whole
+from questengine.rules.values import LARGEST
 from questengine.state.model import Value
 
 MAX_CODE: Final = 1 << 20
@@ -31,7 +30,9 @@ MAX_CODE: Final = 1 << 20
 
 def _create_player(turn: Turn, command: c.CreatePlayer) -> None:
     players.create(
-        turn, whole(command.player, "a player ID"), values.text(command.name, "the name", values.MAX_NAME)
+        turn,
+        values.whole(command.player, "a player ID"),
+        values.text(command.name, "the name", values.MAX_NAME),
     )
 
 
@@ -40,22 +41,22 @@ def _delete_player(turn: Turn, command: c.DeletePlayer) -> None:
 
 
 def _click(turn: Turn, command: c.Click) -> None:
-    player = actor(turn, command.player)
+    player = settling.actor(turn, command.player)
     turn.scene = command
     npc, map_id = command.npc, command.map
     if type(npc) is not int or type(map_id) is not int or not 0 <= map_id <= LARGEST:
-        npc, map_id = whole(npc, "an NPC ID"), whole(map_id, "a map ID", 0)
+        npc, map_id = values.whole(npc, "an NPC ID"), values.whole(map_id, "a map ID", 0)
     dialogue.click(turn, player, npc, map_id)
 
 
 def _call_npc(turn: Turn, command: c.CallNpc) -> None:
-    player = actor(turn, command.player)
+    player = settling.actor(turn, command.player)
     turn.scene = command
     npc, map_id, hook = command.npc, command.map, command.hook
     if type(npc) is not int or type(map_id) is not int or not 0 <= map_id <= LARGEST or type(hook) is not str:
         npc, map_id, hook = (
-            whole(npc, "an NPC ID"),
-            whole(map_id, "a map ID", 0),
+            values.whole(npc, "an NPC ID"),
+            values.whole(map_id, "a map ID", 0),
             values.name(hook, "the hook"),
         )
     hooks = turn.hooks.npcs.get(npc)
@@ -63,69 +64,75 @@ def _call_npc(turn: Turn, command: c.CallNpc) -> None:
         dialogue.check_known(turn, npc)
         raise _missing("unknown_hook", f"NPC_{npc}_{values.name(hook, 'the hook')}", turn)
     if command.args == ():
-        turn.scripts.call(hooks[hook], player.id, map_id, player.id)
+        turn.scripts.call_npc(hooks[hook], player, map_id)
     else:
         turn.scripts.call_with(hooks[hook], player.id, [map_id, player.id, *values.arguments(command.args)])
 
 
 def _choose(turn: Turn, command: c.Choose) -> None:
-    dialogue.choose(turn, actor(turn, command.player), command.option, command.text)
+    dialogue.choose(turn, settling.actor(turn, command.player), command.option, command.text)
 
 
 def _close(turn: Turn, command: c.Close) -> None:
-    menus.close(turn, actor(turn, command.player))
+    menus.close(turn, settling.actor(turn, command.player))
 
 
 def _fire(turn: Turn, command: c.Fire) -> None:
-    player, event = actor(turn, command.player), whole(command.event, "an event ID")
+    player, event = settling.actor(turn, command.player), values.whole(command.event, "an event ID")
     if event not in turn.hooks.events:
         raise Misuse("unknown_event", f"there is no Event_{event}_Request")
     turn.scripts.call_with(turn.hooks.events[event], player.id, [player.id, *values.arguments(command.args)])
 
 
 def _accept(turn: Turn, command: c.Accept) -> None:
-    player = actor(turn, command.player)
-    accept.accept(turn, player, availability.row(turn, whole(command.quest, "a quest ID")).id)
+    player = settling.actor(turn, command.player)
+    accept.accept(turn, player, availability.row(turn, values.whole(command.quest, "a quest ID")).id)
 
 
 def _submit(turn: Turn, command: c.Submit) -> None:
-    player = actor(turn, command.player)
-    choice = 0 if command.choice is None else whole(command.choice, "the choice", 0)
-    endings.submit(turn, player, availability.row(turn, whole(command.quest, "a quest ID")).id, choice)
+    player = settling.actor(turn, command.player)
+    choice = 0 if command.choice is None else values.whole(command.choice, "the choice", 0)
+    endings.submit(turn, player, availability.row(turn, values.whole(command.quest, "a quest ID")).id, choice)
 
 
 def _abandon(turn: Turn, command: c.Abandon) -> None:
-    endings.abandon(turn, actor(turn, command.player), whole(command.quest, "a quest ID"))
+    endings.abandon(turn, settling.actor(turn, command.player), values.whole(command.quest, "a quest ID"))
 
 
 def _fail(turn: Turn, command: c.Fail) -> None:
-    endings.fail(turn, actor(turn, command.player), whole(command.quest, "a quest ID"))
+    endings.fail(turn, settling.actor(turn, command.player), values.whole(command.quest, "a quest ID"))
 
 
 def _report(turn: Turn, command: c.Report) -> None:
     named = command.players
     if type(named) is not int and isinstance(named, list | tuple | range | Set):
-        party = list({(player := actor(turn, member)).id: player for member in named}.values())
+        party = list(dict.fromkeys([settling.actor(turn, member) for member in named]))
     else:
-        party = [actor(turn, named)]
+        party = [settling.actor(turn, named)]
     kind, target, count = command.kind, command.target, command.count
     if type(kind) is not str or kind not in turn.index.kinds:
         kind = values.name(kind, "the kind").lower()
-    reports.report(turn, party, kind, whole(target, "the target", 0), whole(count, "the count"), True)
+    reports.report(
+        turn, party, kind, values.whole(target, "the target", 0), values.whole(count, "the count"), True
+    )
 
 
 def _give_item(turn: Turn, command: c.GiveItem) -> None:
-    player = actor(turn, command.player)
-    inventory.give(turn, player, whole(command.item, "an item ID"), whole(command.count, "the count"), True)
+    player = settling.actor(turn, command.player)
+    inventory.give(
+        turn, player, values.whole(command.item, "an item ID"), values.whole(command.count, "the count"), True
+    )
 
 
 def _take_item(turn: Turn, command: c.TakeItem) -> None:
-    player = actor(turn, command.player)
-    inventory.take(turn, player, whole(command.item, "an item ID"), whole(command.count, "the count"), True)
+    player = settling.actor(turn, command.player)
+    inventory.take(
+        turn, player, values.whole(command.item, "an item ID"), values.whole(command.count, "the count"), True
+    )
 
 
 def _set_var(turn: Turn, command: c.SetVar) -> None:
-    player, name = actor(turn, command.player), values.name(command.name, "a variable's name")
+    player, name = settling.actor(turn, command.player), values.name(command.name, "a variable's name")
     variables.mirror(turn, player, name, values.plain(command.value, "the value"))
 
 
@@ -136,7 +143,7 @@ def _tick(turn: Turn, command: c.Tick) -> None:
 def _ack(turn: Turn, command: c.Ack) -> None:
     if not isinstance(command.ids, list | tuple | range | Set):
         raise values.wrong("ids", "a list of effect IDs", command.ids)
-    effects.acknowledge(turn, [whole(effect, "an effect ID") for effect in command.ids])
+    effects.acknowledge(turn, [values.whole(effect, "an effect ID") for effect in command.ids])
 
 
 def _invoke(turn: Turn, command: c.Invoke) -> list[Value]:
@@ -175,5 +182,6 @@ HANDLERS: Final[dict[type[c.Command], Callable[[Turn, Any], list[Value] | None]]
     c.Ack: _ack,
     c.Invoke: _invoke,
     c.Execute: _execute,
+    relay.RelayedTick: relay.tick,
     transfer.ImportPlayer: transfer.bring_in,
 }

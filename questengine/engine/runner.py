@@ -6,6 +6,7 @@ from typing import Any
 
 from questengine.engine import requests
 from questengine.engine.handlers import HANDLERS
+from questengine.engine.relay import RelayedTick, forward
 from questengine.engine.replies import Reply
 from questengine.rules.automatic import Automatic
 from questengine.rules.refusal import Refusal, ScriptError
@@ -40,6 +41,8 @@ class Runner:
                 turn.run_later_steps()
             if automatic is not None:
                 automatic.follow(command.player or getattr(command, "players", 0), refusal is None)
+            if type(command) is RelayedTick:
+                forward(turn, command)
             # A tuple, since the collector soon stops looking at one.
             if refusal is None:
                 reply = Reply(command, tuple(turn.log), values)

@@ -2,28 +2,25 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, islice
-from operator import attrgetter, itemgetter
+from itertools import islice
 from random import Random
 from typing import Any, Final, TypeVar
 
-from questengine.engine.commands import Command
+from questengine.engine.commands import Ack, Command
 from questengine.engine.replies import Reply
 from questengine.rules import settling
 from questengine.rules.turn import Turn
-from questengine.rules.values import LARGEST
-from questengine.state.changes import HINT, Cell
-from questengine.state.model import Player
+from questengine.rules.values import LARGEST, MAX_NAME
+from questengine.state.changes import EFFECT, REQUEST
+from questengine.state.player import Player
 from questengine.store.store import Store
+from questengine.store.writes import Writes
 
 Result = TypeVar("Result")
 
 # After a conflict, so many batches take the lock first: engines that met once tend to meet again.
 CAUTIOUS_BATCHES: Final = 8
 LAST_SECOND: Final = 250_000_000_000  # in the year 9892
-
-_log_of: Final = attrgetter("_log")
-_cell_of: Final = itemgetter(0, 1, 2)
 
 
 class Session:
@@ -40,6 +37,8 @@ class Session:
         self._random_before: tuple[Any, ...] | None = None
         self._cache: dict[int, Player] = {}  # least recently used first
         self._upcoming: Sequence[Command] = ()
+        self._batch: Sequence[Command] = ()
+        self._fetched: set[int] = set()  # the kinds of shared state already fetched for the whole batch
         self._has_queried = False
         self._caution = 0
 
@@ -57,16 +56,17 @@ class Session:
             else:
                 self._begin(commands)
                 replies = work(commands)
-                if self._commit_unless_stale(_cells(replies)):
+                if self._commit_unless_stale(self._writes(replies)):
                     return self._keep(replies)
                 self._discard()
                 self._caution = CAUTIOUS_BATCHES
             with self.store.writing():
                 self._begin(commands)
                 replies = work(commands)
-                cells = _cells(replies)
-                self._write(cells)
-            self.commits += bool(cells)
+                writes = self._writes(replies)
+                if writes.touched:
+                    self.store.write(writes)
+            self.commits += bool(writes.touched)
             return self._keep(replies)
         except BaseException:
             self._discard()
@@ -113,7 +113,12 @@ class Session:
 
     def shared(self, kind: int, key: int | str) -> Any:
         self._has_queried = True
-        return self.store.load_shared(kind, key)
+        keys = [key, *_keys_named(kind, self._batch)] if kind not in self._fetched else [key]
+        self._fetched.add(kind)
+        found = self.store.load_shared(kind, keys)
+        for other in keys:
+            self._turn.shared.setdefault((kind, other), found.get(other))
+        return found.get(key)
 
     def due(self, now: float) -> list[int]:
         self._has_queried = True
@@ -137,7 +142,9 @@ class Session:
 
     def _begin(self, commands: Sequence[Command]) -> None:
         self._is_stale()
-        self._upcoming, self._has_queried = commands, False
+        self._batch = self._upcoming = commands
+        self._has_queried = False
+        self._fetched.clear()
 
     def _is_stale(self) -> bool:
         """Drop from the cache what others have changed. Returns whether this batch has read any of it."""
@@ -155,19 +162,18 @@ class Session:
             and news.isdisjoint(turn.shared)
         )
 
-    def _commit_unless_stale(self, cells: list[Cell]) -> bool:
-        if not cells:
+    def _commit_unless_stale(self, writes: Writes) -> bool:
+        if not writes.touched:
             return not (self._has_queried and self._is_stale())
         with self.store.writing():
             if self._is_stale():
                 return False
-            self._write(cells)
+            self.store.write(writes)
         self.commits += 1
         return True
 
-    def _write(self, cells: list[Cell]) -> None:
-        if cells:
-            self.store.write(cells, self._turn)
+    def _writes(self, replies: list[Reply]) -> Writes:
+        return Writes([reply._log for reply in replies], self._turn)
 
     def _without_trace(self, work: Callable[[], Result]) -> Result:
         turn = self._turn
@@ -199,14 +205,22 @@ class Session:
             self._random_before = None
 
 
-def _cells(replies: list[Reply]) -> list[Cell]:
-    cells = dict.fromkeys(map(_cell_of, chain.from_iterable(map(_log_of, replies))))
-    return [cell for cell in cells if cell[1] < HINT]
-
-
 def _named(commands: Sequence[Any]) -> list[Any]:
     named = [getattr(command, "player", 0) for command in commands]
     if 0 in named:
         parties = (getattr(command, "players", None) for command in commands)
         named += [member for party in parties if isinstance(party, list | tuple) for member in party]
     return named
+
+
+def _keys_named(kind: int, commands: Sequence[Any]) -> list[Any]:
+    """The requests or effects that a batch is going to ask for, so that one query fetches them all."""
+    if kind == REQUEST:
+        named = (getattr(command, "request_id", None) for command in commands)
+        return [key for key in named if type(key) is str and key.isprintable() and len(key) <= MAX_NAME]
+    if kind == EFFECT:
+        lists = (
+            command.ids for command in commands if type(command) is Ack and type(command.ids) in (list, tuple)
+        )
+        return [key for ids in lists for key in ids if type(key) is int and 0 < key <= LARGEST]
+    return []

@@ -10,8 +10,9 @@ from questengine.engine.commands import Command
 from questengine.rules import players, settling, values
 from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
-from questengine.state.model import ACTIVE, DONE, FAILED, NEVER_TAKEN, READY, Player, QuestEntry, Timer, Value
+from questengine.state.model import ACTIVE, DONE, FAILED, NEVER_TAKEN, READY, QuestEntry, Timer, Value
 from questengine.state.packing import packed, unpacked
+from questengine.state.player import Player
 
 FORMAT: Final = 1
 

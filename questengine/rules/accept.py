@@ -6,7 +6,8 @@ from questengine.content.catalogue import Quest
 from questengine.rules import availability, bag, objectives, quest_hooks, timers
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import ACTIVE, NEVER_TAKEN, NOTHING, Player, QuestEntry
+from questengine.state.model import ACTIVE, NEVER_TAKEN, NOTHING, QuestEntry
+from questengine.state.player import Player
 
 
 def attempt(turn: Turn, player: Player, quest_id: int, current: bool = False) -> Refusal | None:

@@ -9,7 +9,8 @@ from questengine.rules import accept, availability, endings, settling
 from questengine.rules.turn import Turn
 from questengine.rules.watchlist import Watchlist
 from questengine.state.changes import HINT, ITEM, QUEST, VAR
-from questengine.state.model import FAILED, NEVER_TAKEN, READY, Player
+from questengine.state.model import FAILED, NEVER_TAKEN, READY
+from questengine.state.player import Player
 
 NO_QUESTS: Final[frozenset[int]] = frozenset()
 

@@ -6,7 +6,7 @@ from questengine.rules import effects
 from questengine.rules.refusal import Misuse, Refusal
 from questengine.rules.turn import Turn
 from questengine.rules.values import LARGEST
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 
 def item_name(turn: Turn, item: int) -> str:

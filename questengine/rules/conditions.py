@@ -21,7 +21,8 @@ from questengine.content.conditions import (
 from questengine.rules import bag, variables
 from questengine.rules.turn import Turn
 from questengine.rules.values import show
-from questengine.state.model import NEVER_TAKEN, Player, Value
+from questengine.state.model import NEVER_TAKEN, Value
+from questengine.state.player import Player
 
 ORDERINGS: Final[dict[str, Callable[[Any, Any], bool]]] = {
     "<": operator.lt,

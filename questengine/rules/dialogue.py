@@ -18,7 +18,8 @@ from questengine.rules import (
 from questengine.rules.index import TALK
 from questengine.rules.refusal import Misuse, Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import NEVER_TAKEN, READY, MenuOption, Player
+from questengine.state.model import NEVER_TAKEN, READY, MenuOption
+from questengine.state.player import Player
 
 
 def npc_name(turn: Turn, npc: int) -> str:
@@ -33,7 +34,7 @@ def click(turn: Turn, player: Player, npc: int, map_id: int) -> None:
         reports.report(turn, (player,), TALK, npc, 1)
     handler = turn.hooks.clicks.get(npc)
     if handler is not None:
-        turn.scripts.call(handler, player.id, map_id, player.id)
+        turn.scripts.call_npc(handler, player, map_id)
         return
     check_known(turn, npc)
     row = turn.catalogue.npcs.get(npc) if turn.catalogue.npcs else None

@@ -9,7 +9,8 @@ from questengine.rules import availability, bag, objectives, quest_hooks, timers
 from questengine.rules.index import COLLECT
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import DONE, FAILED, NOTHING, READY, Player, QuestEntry
+from questengine.state.model import DONE, FAILED, NOTHING, READY, QuestEntry
+from questengine.state.player import Player
 
 
 def obstacle(turn: Turn, player: Player, quest_id: int) -> Refusal | None:

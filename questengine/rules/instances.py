@@ -6,7 +6,8 @@ from questengine.rules import variables
 from questengine.rules.refusal import Misuse, Refusal
 from questengine.rules.turn import Turn
 from questengine.state.changes import INSTANCE
-from questengine.state.model import InstanceRun, Player, Value
+from questengine.state.model import InstanceRun, Value
+from questengine.state.player import Player
 
 
 def find(turn: Turn, run: int) -> InstanceRun | None:

@@ -2,7 +2,7 @@
 
 from questengine.rules import bag, objectives
 from questengine.rules.turn import Turn
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 
 def give(turn: Turn, player: Player, item: int, count: int = 1, by_game: bool = False) -> None:

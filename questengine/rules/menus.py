@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Scene, Turn
 from questengine.state.changes import MESSAGE
-from questengine.state.model import Menu, MenuOption, Player, Value
+from questengine.state.model import Menu, MenuOption, Value
+from questengine.state.player import Player
 
 
 def say(turn: Turn, player: Player, text: str, args: Sequence[Value] = (), kind: str = "say") -> None:

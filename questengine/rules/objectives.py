@@ -10,7 +10,8 @@ from questengine.rules.allocation import allocate
 from questengine.rules.index import COLLECT
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import ACTIVE, READY, Player, QuestEntry
+from questengine.state.model import ACTIVE, READY, QuestEntry
+from questengine.state.player import Player
 
 
 def describe(turn: Turn, objective: Objective) -> str:

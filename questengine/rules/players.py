@@ -3,7 +3,7 @@
 from questengine.rules import instances
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 
 def create(turn: Turn, player_id: int, name: str) -> None:

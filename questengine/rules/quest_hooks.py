@@ -1,7 +1,7 @@
 """Running the `Quest_*` hooks."""
 
 from questengine.rules.turn import Turn
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 
 def run(turn: Turn, player: Player, quest: int, hook: str) -> None:

@@ -7,7 +7,7 @@ from questengine.content.catalogue import Objective, Trigger
 from questengine.rules import conditions, endings, inventory, objectives
 from questengine.rules.index import Listeners
 from questengine.rules.turn import Turn
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 
 def report(

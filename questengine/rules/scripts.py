@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Final, Protocol
 
 from questengine.state.model import Value
+from questengine.state.player import Player
 
 QUEST_HOOKS: Final = ("CanAccept", "OnAccept", "OnReady", "OnSubmit", "OnFail", "OnAbandon")
 INSTANCE_HOOKS: Final = ("OnEnter", "OnLeave", "OnClose")
@@ -23,8 +24,8 @@ class Scripts(Protocol):
     Each raises Refusal if the script refuses or breaks.
     """
 
-    def call(self, handler: int, actor: int, first: int, second: int) -> None:
-        """Call with two integers, which is what most hooks take."""
+    def call_npc(self, handler: int, player: Player, map_id: int) -> None:
+        """Call an NPC's hook with the map and the player, as the first thing that a command does."""
 
     def call_with(self, handler: int, actor: int, args: Sequence[Value]) -> None: ...
 

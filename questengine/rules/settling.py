@@ -10,7 +10,8 @@ from questengine.content.catalogue import Quest
 from questengine.rules import endings, instances, objectives, timers
 from questengine.rules.turn import Turn
 from questengine.state.changes import INSTANCE
-from questengine.state.model import ACTIVE, READY, Player, Timer
+from questengine.state.model import ACTIVE, READY, Timer
+from questengine.state.player import Player
 
 UNREVIEWED: Final = -math.inf
 

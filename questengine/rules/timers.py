@@ -2,7 +2,8 @@
 
 from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
-from questengine.state.model import Player, Timer, Value
+from questengine.state.model import Timer, Value
+from questengine.state.player import Player
 
 
 def start(turn: Turn, player: Player, seconds: float, event: int, args: tuple[Value, ...]) -> int:

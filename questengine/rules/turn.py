@@ -11,7 +11,7 @@ from questengine.rules.index import Index
 from questengine.rules.refusal import Misuse, Refusal, ScriptError
 from questengine.rules.scripts import Hooks, Scripts
 from questengine.state.changes import COUNTER, FAILURE
-from questengine.state.model import Player
+from questengine.state.player import Player
 from questengine.state.workspace import Source, Workspace
 
 logger = logging.getLogger("questengine")

@@ -41,6 +41,8 @@ def whole(value: object, what: str, lowest: int = 1) -> int:
     number = tidy(value) if isinstance(value, float) else value
     if isinstance(number, int) and not isinstance(number, bool) and lowest <= number <= LARGEST:
         return int(number)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise wrong(what, "a whole number", value)
     span = "of 64 bits" if lowest == SMALLEST else f"from {lowest} to {LARGEST}"
     raise wrong(what, f"a whole number {span}", value)
 

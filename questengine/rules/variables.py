@@ -8,7 +8,8 @@ from questengine.rules.refusal import Misuse, Refusal
 from questengine.rules.turn import Turn
 from questengine.rules.values import LARGEST, SMALLEST, show, tidy
 from questengine.state.changes import WORLD_VAR
-from questengine.state.model import Player, Value
+from questengine.state.model import Value
+from questengine.state.player import Player
 
 
 def get(turn: Turn, player: Player, name: str) -> Value:

@@ -10,7 +10,7 @@ from questengine.rules.turn import Turn
 from questengine.script.bridge import Abort, Bridge
 from questengine.script.kinds import PLAYER, RAW
 from questengine.script.registry import REQUIRED, Function, Parameter
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 logger = logging.getLogger("questengine.script")
 
@@ -42,16 +42,15 @@ class Binding:
         function = self._function
         names = [f"a{index}" for index in range(len(function.parameters))]
         body = []
-        if function.ignored_first:
-            body.append(f"if last is not MISSING: {', '.join(names)} = {', '.join([*names[1:], 'last'])}")
         if function.rest is None:
             body.append("if rest: raise wrong_count()")
         for index, parameter in enumerate(function.parameters):
             body += self._check(index, parameter)
+        if function.takes_turn:
+            body.append("known[2] = False")
         arguments = ["turn"] * function.takes_turn + names + ["*convert_rest(rest)"] * bool(function.rest)
         call = f"implementation({', '.join(arguments)})"
         body.append(f"return {call}" if self._result_is_safe() else f"return push({call})")
-        accepted = names + ["last"] * bool(function.ignored_first)
         scope: dict[str, Any] = {
             "Abort": Abort,
             "MISSING": MISSING,
@@ -60,6 +59,7 @@ class Binding:
             "if_no_player": function.if_no_player,
             "turn": self._turn,
             "players": self._turn.players,
+            "known": self._bridge["known"],
             "texts": self._texts,
             "fail": self._bridge.fail,
             "convert": self._convert,
@@ -69,7 +69,7 @@ class Binding:
             "push": self._push,
         }
         source = TEMPLATE.format(
-            parameters="".join(f"{name}=MISSING, " for name in accepted), body="\n        ".join(body)
+            parameters="".join(f"{name}=MISSING, " for name in names), body="\n        ".join(body)
         )
         exec(compile(source, f"<binding of {function.name}>", "exec"), scope)
         bound: Callable[..., object] = scope["bound"]

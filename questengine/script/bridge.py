@@ -39,7 +39,9 @@ class Bridge:
         )
         self._limits = limits
         self._hard_limit = 0
-        self.sandbox = self._lua.eval("{ handlers = {}, names = {}, provided = {}, assigned = false }")
+        self.sandbox = self._lua.eval(
+            "{ handlers = {}, names = {}, provided = {}, known = { 0, false }, assigned = false }"
+        )
         self.cause: tuple[str, BaseException] | None = None  # the function that failed, and how
         self.memory_message = f"the script used over {limits.memory_mb} MB of memory ([limits] memory_mb)"
         # Each table that Lua hands to Python takes a slot, and making one must not need memory.
@@ -66,10 +68,12 @@ class Bridge:
 
     @contextmanager
     def unlimited(self) -> Iterator[None]:
+        limit, self._hard_limit = self._hard_limit, 0
         self._lua.set_max_memory(0)
         try:
             yield
         finally:
+            self._hard_limit = limit
             self.make_room()
 
     def collect_garbage(self) -> None:

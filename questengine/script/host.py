@@ -13,6 +13,7 @@ from questengine.script.bridge import Bridge
 from questengine.script.bytecode import Compiled
 from questengine.script.tracebacks import Frame, explain, read_frames, readable
 from questengine.state.model import Value
+from questengine.state.player import Player
 
 logger = logging.getLogger("questengine.script")
 
@@ -40,9 +41,9 @@ class Host:
         self._nesting = 0
         self._dumps: dict[str, bytes] = {}
 
-    def call(self, handler: int, actor: int, first: int, second: int) -> None:
-        if not self._enter(self._turn.interaction, actor, handler, first, second):
-            self._raise(self._turn.floor, actor, handler, (first, second))
+    def call_npc(self, handler: int, player: Player, map_id: int) -> None:
+        if not self._enter(self._turn.interaction, player.id, player.mission, handler, map_id, player.id):
+            self._raise(self._turn.floor, player.id, handler, (map_id, player.id))
 
     def call_with(self, handler: int, actor: int, args: Sequence[Value]) -> None:
         turn = self._turn
@@ -51,7 +52,7 @@ class Host:
         mark = len(turn.log)
         self._nesting += 1
         try:
-            if not self._enter(turn.interaction, actor, handler, *self._bridge.push(args)):
+            if not self._enter(turn.interaction, actor, False, handler, *self._bridge.push(args)):
                 self._raise(mark, actor, handler, args)
         finally:
             self._nesting -= 1
@@ -137,7 +138,7 @@ class Host:
         self._turn.rewind(mark)
         self._recover(watch_lines=True)
         self._bridge.collect_garbage()
-        self._enter(self._turn.interaction, actor, handler, *self._bridge.push(args))
+        self._enter(self._turn.interaction, actor, False, handler, *self._bridge.push(args))
         return self._failure()[1]
 
     def _definition(self, handler: Any) -> Frame:

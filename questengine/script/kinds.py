@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from questengine.rules import values
 from questengine.rules.refusal import Misuse
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 
 class Kind(Struct, frozen=True):

@@ -82,6 +82,7 @@ class _Loader:
                     yield Problem("load-error", file, 0, refusal.detail)
 
     def finish(self) -> Iterator[Problem]:
+        self._bridge["stop_watching"]()
         with self._bridge.unlimited():
             stateful, listing = self._bridge["finish_loading"]()
             for dump in list(stateful.values()):
@@ -101,6 +102,7 @@ class _Loader:
         self._turn.hooks = Hooks(functions, npc_names)
         self._bridge.collect_garbage()
         self._bridge.allow_memory()
+        self._bridge["recover"](False)
 
     def _on_line(self, source: str, line: int) -> None:
         if self._observer.on_line:

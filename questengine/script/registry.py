@@ -35,8 +35,8 @@ class Function(Struct, frozen=True):
     rest: Parameter | None  # `...`
     results: tuple[Kind, ...]
     if_no_player: Any  # the answer for an unknown player; REQUIRED makes that an error
-    ignored_first: str  # an optional leading argument that is not used
-    shim: str  # the prelude's wrapper, for the two that need one
+    ignored_first: str  # an optional leading argument, which the shim drops
+    shim: str  # the prelude's wrapper, for the few that have one
 
     @property
     def signature(self) -> str:

@@ -4,7 +4,6 @@ from typing import Any, Final, TypeAlias
 
 # The player (0 for shared state), the kind, the key, the old value and the new one. None is absent.
 Record: TypeAlias = tuple[int, int, Any, Any, Any]
-Cell: TypeAlias = tuple[int, int, Any]
 
 # A player's state.
 PLAYER: Final = 0

@@ -5,6 +5,8 @@ from typing import Any, Final, TypeAlias
 
 from msgspec import Struct
 
+from questengine.state.player import Player as Player
+
 # None, a boolean, a number, text, or a list or dict of these.
 Value: TypeAlias = Any
 
@@ -95,23 +97,3 @@ class Request(Struct, frozen=True):
     fingerprint: bytes
     reply: bytes
     expires_at: float
-
-
-class Player(Struct, eq=False, gc=False):
-    id: int
-    name: str
-    birth: int  # tells apart players who held one ID at different times
-    desc: str = ""
-    serial: int = 0  # the last number given to a menu or a timer
-    instance: int = 0
-    menu: Menu | None = None
-    quests: dict[int, QuestEntry] = {}
-    items: dict[int, int] = {}
-    vars: dict[str, Value] = {}
-    timers: dict[int, Timer] = {}
-
-    # Worked out from the above and the content, and never stored.
-    running: dict[int, QuestEntry] = {}  # active and ready runs, without the dormant ones
-    mission: int = 0
-    due: float = 0.0  # the runs need no settling before this time; 0 for never
-    waiting: frozenset[int] | None = None  # the automatic quests worth trying; None until known

@@ -16,7 +16,8 @@ from questengine.state.changes import (
     VAR,
     Record,
 )
-from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, Player, QuestEntry, Timer, Value
+from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, QuestEntry, Timer, Value
+from questengine.state.player import Player
 
 
 class Source(Protocol):

@@ -17,13 +17,13 @@ from questengine.state.model import (
     Effect,
     InstanceRun,
     Menu,
-    Player,
     QuestEntry,
     Request,
     Timer,
     Value,
 )
 from questengine.state.packing import packed, unpacked
+from questengine.state.player import Player
 from questengine.store import schema
 
 Row: TypeAlias = tuple[Any, ...]
@@ -59,8 +59,11 @@ def player_row(player: Player) -> Row:
 def read_player(
     player_id: int, name: str, desc: str, birth: int, serial: int, instance: int, menu: str
 ) -> Player:
-    opened = _with_args(_menu(menu), unpacked) if menu else None
-    return Player(player_id, name, birth, desc, serial, instance, opened)
+    player = Player(player_id, name, birth)
+    player.desc, player.serial, player.instance = desc, serial, instance
+    if menu:
+        player.menu = _with_args(_menu(menu), unpacked)
+    return player
 
 
 def _quest_row(player: int, quest: int, entry: QuestEntry) -> Row:
@@ -117,7 +120,6 @@ class Holding(NamedTuple):
     """A table of something that players have many of, keyed by player and one more column."""
 
     table: Table
-    field: str
     row: Callable[[int, Any, Any], Row]
     read: Callable[[Row], Any]
 
@@ -129,17 +131,15 @@ class Shared(NamedTuple):
 
 
 HOLDINGS: Final = {
-    changes.QUEST: Holding(schema.quests, "quests", _quest_row, _read_quest),
-    changes.ITEM: Holding(schema.items, "items", lambda *row: row, lambda row: row[2]),
+    changes.QUEST: Holding(schema.quests, _quest_row, _read_quest),
+    changes.ITEM: Holding(schema.items, lambda *row: row, lambda row: row[2]),
     changes.VAR: Holding(
         schema.variables,
-        "vars",
         lambda player, name, value: (player, name, dump(value)),
         lambda row: load(row[2]),
     ),
     changes.TIMER: Holding(
         schema.timers,
-        "timers",
         lambda player, handle, timer: (player, handle, timer.due, timer.event, dump(timer.args), timer.quest),
         lambda row: Timer(row[2], row[3], tuple(load(row[4])), row[5]),
     ),

@@ -1,27 +1,23 @@
 """Loading state, writing what a batch changed, and hearing what other engines changed."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, Final, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 import msgspec
 from sqlalchemy import Table, bindparam, func, literal_column, select
 
-from questengine.errors import StoreError
+from questengine.errors import DamagedRow
 from questengine.state import changes
-from questengine.state.changes import Cell
-from questengine.state.model import REQUEST_LIFETIME, Effect, Player
-from questengine.state.workspace import Workspace
+from questengine.state.model import REQUEST_LIFETIME, Effect
+from questengine.state.player import Player
 from questengine.store import rows, schema, versions
 from questengine.store.database import open_database
-from questengine.store.rows import HOLDINGS, SHARED, Row
+from questengine.store.rows import HOLDINGS, SHARED
 from questengine.store.statements import Statements
-
-# A player's ID, or the kind and key of something shared.
-Subject: TypeAlias = int | tuple[int, int | str]
+from questengine.store.writes import Subject, Writes
 
 COMMITS_KEPT: Final = 1024
 ZERO: Final[Any] = literal_column("0")
@@ -41,7 +37,7 @@ def _explained(
         except store.database.errors as error:
             raise store.database.explain(error) from error
         except (msgspec.DecodeError, KeyError) as error:
-            raise StoreError(f"the database {store.database.name} has a damaged row: {error}") from error
+            raise DamagedRow(f"the database {store.database.name} has a damaged row: {error}") from error
 
     return call
 
@@ -86,15 +82,15 @@ class Store:
     def load_players(self, ids: Sequence[int]) -> dict[int, Player]:
         with self.database.reading():
             players = {row[0]: rows.read_player(*row) for row in self._sql.select(schema.players, ids)}
-            for table, field, _, read in HOLDINGS.values():
+            for kind, (table, _, read) in HOLDINGS.items():
                 for row in self._sql.select(table, list(players)):
-                    getattr(players[row[0]], field)[row[1]] = read(row)
+                    players[row[0]].holding(kind)[row[1]] = read(row)
         return players
 
     @_explained
-    def load_shared(self, kind: int, key: int | str) -> Any:
+    def load_shared(self, kind: int, keys: Sequence[int | str]) -> dict[int | str, Any]:
         table, _, read = SHARED[kind]
-        return next(map(read, self._sql.select(table, [key])), None)
+        return {row[0]: read(row) for row in self._sql.select(table, keys)}
 
     @_explained
     def due(self, now: float) -> tuple[list[int], list[int]]:
@@ -147,56 +143,23 @@ class Store:
             raise self.database.explain(error) from error
         self._version = self._written or self._version
 
-    def write(self, cells: Iterable[Cell], state: Workspace) -> None:
-        """Write the present value of each cell."""
-        upserts: defaultdict[Table, list[Row]] = defaultdict(list)
-        deletes: defaultdict[Table, list[Row]] = defaultdict(list)
-        by_kind: defaultdict[int, list[Cell]] = defaultdict(list)
-        for cell in cells:
-            by_kind[cell[1]].append(cell)
-        touched: set[Subject] = set()
-        self._replace_players({owner for owner, _, _ in by_kind[changes.PLAYER]})
-        rewritten = {cell[0] for kind in (changes.PLAYER, changes.FIELD) for cell in by_kind[kind]}
-        upserts[schema.players] = [
-            rows.player_row(state.players[key]) for key in rewritten & state.players.keys()
-        ]
-        touched.update(rewritten)
-        for kind, (table, field, as_row, _) in HOLDINGS.items():
-            for owner, _, key in by_kind.get(kind, ()):
-                touched.add(owner)
-                player = state.players.get(owner)
-                value = player and getattr(player, field).get(key)
-                if value is None:
-                    deletes[table].append((owner, key))
-                else:
-                    upserts[table].append(as_row(owner, key, value))
-        for kind, shared in SHARED.items():
-            for _, _, key in by_kind.get(kind, ()):
-                touched.add((kind, key))
-                value = state.shared[kind, key]
-                if value is None:
-                    deletes[shared.table].append((key,))
-                else:
-                    upserts[shared.table].append(shared.row(key, value))
-        for table, keys in deletes.items():
-            self._sql.delete(table, keys)
-        for table, changed in upserts.items():
+    def write(self, writes: Writes) -> None:
+        if writes.cleared:
+            for table in (schema.players, *(holding.table for holding in HOLDINGS.values())):
+                self._sql.delete(table, writes.cleared)
+        for table, gone, changed in writes.by_table():
+            if gone:
+                self._sql.delete(table, gone)
             self._sql.upsert(table, changed)
-        if remembered := upserts.get(schema.requests):
-            self._forget_requests(min(row[-1] for row in remembered) - REQUEST_LIFETIME)
-        self._note_commit(touched)
+            if table is schema.requests:
+                self._forget_requests(min(row[-1] for row in changed) - REQUEST_LIFETIME)
+        self._note_commit(writes.touched)
 
     def _forget_requests(self, now: float) -> None:
         table = schema.requests
         self._sql.execute(
             ("expire",), lambda: table.delete().where(table.c.expires_at <= bindparam("now")), [(now,)]
         )
-
-    def _replace_players(self, ids: set[int]) -> None:
-        """Clear out players who were deleted or created, or both; those who exist are then written afresh."""
-        if ids:
-            for table in (schema.players, *(holding.table for holding in HOLDINGS.values())):
-                self._sql.delete(table, [(player,) for player in ids])
 
     def _note_commit(self, touched: set[Subject]) -> None:
         table, version = schema.commits, self._version + 1

@@ -8,7 +8,8 @@ from questengine.rules.refusal import Misuse, Refusal
 from questengine.rules.turn import Turn
 from questengine.script.kinds import FunctionName, RichText
 from questengine.script.registry import Registry
-from questengine.state.model import MenuOption, Player, Value
+from questengine.state.model import MenuOption, Value
+from questengine.state.player import Player
 
 registry = Registry()
 

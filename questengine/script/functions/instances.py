@@ -4,7 +4,7 @@ from questengine.rules import instances
 from questengine.rules.turn import Turn
 from questengine.script.kinds import IdOr0, InstanceId
 from questengine.script.registry import Registry
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 registry = Registry()
 

@@ -4,7 +4,7 @@ from questengine.rules import bag, inventory
 from questengine.rules.turn import Turn
 from questengine.script.kinds import Amount, ItemId
 from questengine.script.registry import Registry
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 registry = Registry()
 

@@ -8,7 +8,7 @@ from questengine.rules import accept, endings, menus
 from questengine.rules.turn import Turn
 from questengine.script.kinds import EventOr0, ItemOr0, QuestOr0, Raw, RichText
 from questengine.script.registry import Registry
-from questengine.state.model import Player
+from questengine.state.player import Player
 
 logger = logging.getLogger("questengine.script")
 registry = Registry()
@@ -26,13 +26,13 @@ def set_id(turn: Turn, player: Player, quest: QuestOr0) -> bool:
     return True
 
 
-@registry.function("Lua_Mession_IsHave", if_no_player=False)
+@registry.function("Lua_Mession_IsHave", if_no_player=False, shim="has_mission")
 def is_have(player: Player) -> bool:
     """Whether the player has a current mission."""
     return player.mission != 0
 
 
-@registry.function("Lua_Mession_GetID", if_no_player=0, ignored_first="map")
+@registry.function("Lua_Mession_GetID", if_no_player=0, ignored_first="map", shim="mission")
 def get_id(player: Player) -> int:
     """The ID of the current mission, or 0."""
     return player.mission

@@ -7,7 +7,8 @@ from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
 from questengine.script.kinds import Amount, IdOr0, ItemOr0, Name, ObjectiveKey, QuestId
 from questengine.script.registry import Registry
-from questengine.state.model import FAILED, NEVER_TAKEN, Player, QuestEntry
+from questengine.state.model import FAILED, NEVER_TAKEN, QuestEntry
+from questengine.state.player import Player
 
 registry = Registry()
 

@@ -7,7 +7,8 @@ from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
 from questengine.script.kinds import EventId, IdOr0
 from questengine.script.registry import Registry
-from questengine.state.model import Player, Value
+from questengine.state.model import Value
+from questengine.state.player import Player
 
 registry = Registry()
 

@@ -4,7 +4,8 @@ from questengine.rules import instances, variables
 from questengine.rules.turn import Turn
 from questengine.script.kinds import IdOr0, Name, VarName
 from questengine.script.registry import Registry
-from questengine.state.model import Player, Value
+from questengine.state.model import Value
+from questengine.state.player import Player
 
 registry = Registry()
 

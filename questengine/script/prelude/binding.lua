@@ -2,10 +2,12 @@
 local sandbox, traced = ...
 
 local defined, handlers = sandbox.defined, sandbox.handlers
-local events = setmetatable({}, { __index = function(known, id)
+-- A trace must see every call, so then nothing counts as known.
+local known = traced and { 0 } or sandbox.known
+local events = setmetatable({}, { __index = function(found, id)
   local handler = math.type(id) and rawget(defined, "Event_" .. (math.tointeger(id) or "") .. "_Request")
   if type(handler) ~= "function" or not sandbox.loaded then return nil end
-  known[id] = handler
+  found[id] = handler
   return handler
 end })
 
@@ -23,14 +25,34 @@ end
 function shims.event(check)
   return function(player, id, extra, ...)
     local handler = events[id]
-    if handler and player == sandbox.actor and player ~= 0 and extra == nil and not traced then
-      handler(sandbox.actor)
+    if handler and player == known[1] and player ~= 0 and extra == nil then
+      handler(known[1])
     elseif extra == nil and check(player, id) or extra ~= nil and check(player, id, extra, ...) then
       handler(math.tointeger(player))
     else
       return false
     end
     return true
+  end
+end
+
+-- The mission came with the call, which saves asking for it.
+function shims.has_mission(ask)
+  return function(player, extra)
+    local mission = known[2]
+    if mission and player == known[1] and extra == nil then return mission ~= 0 end
+    if extra == nil then return ask(player) end
+    return ask(player, extra)
+  end
+end
+
+function shims.mission(ask)
+  return function(first, player, extra)
+    local mission = known[2]
+    if player == nil then player = first end
+    if mission and player == known[1] and extra == nil then return mission end
+    if extra == nil then return ask(player) end
+    return ask(first, player, extra)
   end
 end
 

@@ -9,7 +9,8 @@ local NO_MEMORY = "not enough memory"
 local STRIDE, HEAVY_STRIDE, PER_LINE, LOOK_EVERY, HEAVY_KB = 100, 20, 4, 800, 1024
 local MAX_DEPTH, MAX_FRAMES = 2000, 12
 
-local handlers = sandbox.handlers
+-- The player being served and, until a function may have changed it, their mission.
+local handlers, known = sandbox.handlers, sandbox.known
 local interaction, counted
 local stride, spent, next_look, last_used, looked_at, second = STRIDE, 0, 0, 0, nil, nil
 local ceiling_kb, allowance = math.huge, ""
@@ -126,11 +127,12 @@ function check(_, line)
   if message and frames(1)[1] then sandbox.exceed(message) end
 end
 
-function sandbox.enter(serial, actor, handler, ...)
+function sandbox.enter(serial, actor, mission, handler, ...)
   if serial ~= interaction then
-    interaction, sandbox.actor = serial, actor
+    interaction = serial
     if sandbox.assigned then sandbox.forget_globals() end
   end
+  known[1], known[2] = actor, mission
   return (xpcall(handlers[handler], on_error, ...))
 end
 
@@ -150,6 +152,8 @@ function sandbox.recover(watch_lines)
   watch()
   if sandbox.assigned then sandbox.forget_globals() end
 end
+
+function sandbox.stop_watching() sethook() end
 
 function sandbox.allow_memory(kilobytes, message)
   ceiling_kb, allowance, last_used = kilobytes, message, collectgarbage("count")

@@ -1,0 +1,62 @@
+"""Compiles the modules that have a .pxd file, where there is a C compiler.
+
+The .py files are the only source. A .pxd adds C types to one; without a compiler it runs as it is.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+# Annotations stay Python's: `float` must go on meaning any number.
+DIRECTIVES = {"language_level": 3, "annotation_typing": False}
+# Higher levels take twice as long to install, and run no faster.
+FLAGS = [] if sys.platform == "win32" else ["-O1", "-g0"]
+
+
+def compile_in(folder: Path) -> list[Path]:
+    """Compile the copy of the package in `folder`, and return the extensions made."""
+    from Cython.Build import cythonize
+    from setuptools import Distribution, Extension
+
+    sources = sorted(types.relative_to(folder).with_suffix(".py") for types in folder.rglob("*.pxd"))
+    extensions = [
+        Extension(".".join(source.with_suffix("").parts), [str(source)], extra_compile_args=FLAGS)
+        for source in sources
+    ]
+    with chdir(folder):
+        modules = cythonize(extensions, compiler_directives=DIRECTIVES, quiet=True)
+        builder = Distribution({"ext_modules": modules, "packages": []}).get_command_obj("build_ext")
+        builder.build_lib, builder.parallel = "built", os.cpu_count()
+        builder.ensure_finalized()
+        builder.run()
+    return [path for path in (folder / "built").rglob("*") if path.is_file()]
+
+
+class CompileHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self._scratch = tempfile.TemporaryDirectory()
+        wanted = os.environ.get("QUESTENGINE_COMPILE")
+        if version == "editable" or wanted == "0":
+            return
+        folder = Path(self._scratch.name)
+        shutil.copytree(Path(self.root, "questengine"), folder / "questengine")
+        try:
+            built = compile_in(folder)
+        except Exception as error:  # whatever a missing or broken compiler raises
+            if wanted == "1":
+                raise
+            self.app.display_warning(f"questengine is installed uncompiled, which is slower: {error}")
+            return
+        build_data["force_include"].update(
+            {str(path): path.relative_to(folder / "built").as_posix() for path in built}
+        )
+        build_data.update(pure_python=False, infer_tag=True)
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self._scratch.cleanup()

@@ -1,0 +1,7 @@
+from questengine.rules cimport availability, objectives
+from questengine.rules.turn cimport Turn
+from questengine.state.player cimport Player
+
+cpdef attempt(Turn turn, Player player, quest_id, current=*)
+cpdef accept(Turn turn, Player player, quest)
+cdef _start(Turn turn, Player player, quest, last, run)

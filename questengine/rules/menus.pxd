@@ -1,0 +1,5 @@
+from questengine.rules.turn cimport Turn
+from questengine.state.player cimport Player
+
+cpdef say(Turn turn, Player player, text, args=*, kind=*)
+cpdef describe(Turn turn, Player player, text, kind)

@@ -1,0 +1,9 @@
+cimport cython
+
+from questengine.rules cimport objectives
+from questengine.rules.turn cimport Turn
+from questengine.state.player cimport Player
+
+@cython.locals(player=Player)
+cpdef report(Turn turn, players, kind, target, count, by_game=*)
+cdef list _advance(Turn turn, Player player, dict matching, count)

@@ -1,0 +1,1 @@
+cpdef whole(value, what, lowest=*)

@@ -1,0 +1,1 @@
+from questengine.rules cimport accept, endings, menus

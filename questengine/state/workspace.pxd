@@ -1,0 +1,17 @@
+from questengine.state.player cimport Player
+
+cdef object ACTIVE, READY, QUEST
+
+cdef class Workspace:
+    cdef public object source
+    cdef public dict players, shared
+    cdef public set absent
+    cdef public list log
+    cdef public Py_ssize_t log_limit
+
+    cpdef record(self, record)
+    cpdef put_field(self, Player player, field, value)
+    cpdef put_quest(self, Player player, quest, old, new)
+    cpdef put_item(self, Player player, item, count)
+    cpdef put_var(self, Player player, name, value)
+    cdef _put(self, owner, kind, dict cells, key, value)

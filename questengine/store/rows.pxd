@@ -1,0 +1,1 @@
+cpdef _quest_row(player, quest, entry)
