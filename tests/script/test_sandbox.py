@@ -128,7 +128,7 @@ def test_frozen_tables_read_as_before(world):
         ("local n\nfunction Later()\n  return function()\n    n = 1\n  end\nend", 4),
         ("local n\nlocal function set()\n  n = 1\nend\nT = { [function() set() end] = 1 }", 3),
         (
-            "local function counter()\n  local n = 0\n  return function() n = n + 1 end\nend\nNext = counter()",
+            "local function make()\n  local n = 0\n  return function() n = n + 1 end\nend\nNext = make()",
             3,
         ),
         ("local n\n" + "\n" * 300 + "function F()\n" + "\n" * 300 + "n = 1 end", 603),
@@ -143,7 +143,10 @@ def test_a_function_that_assigns_a_file_level_local_does_not_load(world, script,
 
 
 def test_a_function_may_assign_the_locals_of_its_own_call(world):
-    script = "local step = 2\nfunction Sum() local n = 0 local function add() n = n + step end add() add() return n end"
+    script = """
+        local step = 2
+        function Sum() local n = 0 local function add() n = n + step end add() add() return n end
+    """
     assert [reply.values for reply in world.start(script).run_all([Invoke("Sum")] * 2)] == [[4], [4]]
 
 
@@ -184,7 +187,8 @@ def test_print_goes_to_the_log_and_cannot_flood_it(world, caplog):
     with caplog.at_level(logging.INFO, "questengine.script"):
         result(
             world.start(),
-            "print('a', 1, nil, ('自由'):sub(1, 4)) LuaFn_Mession_Print('%s') for i = 1, 5000 do print(i) end",
+            "print('a', 1, nil, ('自由'):sub(1, 4)) LuaFn_Mession_Print('%s') "
+            "for i = 1, 5000 do print(i) end",
         )
     assert caplog.messages[:2] == ["a\t1\tnil\t自\ufffd", "%s"]
     assert len(caplog.messages) == 1001
