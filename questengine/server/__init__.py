@@ -1,0 +1,1 @@
+"""The engine over HTTP. All but `options` and `access` need the `server` extra."""
