@@ -15,8 +15,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Annotations stay Python's: `float` must go on meaning any number.
 DIRECTIVES = {"language_level": 3, "annotation_typing": False}
-# Higher levels take twice as long to install, and run no faster.
-FLAGS = [] if sys.platform == "win32" else ["-O1", "-g0"]
+# -O3 and debug symbols only make installing slower.
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0"]
 
 
 def compile_in(folder: Path) -> list[Path]:

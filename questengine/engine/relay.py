@@ -31,7 +31,7 @@ def tick(turn: Turn, command: RelayedTick) -> None:
 
 def forward(turn: Turn, command: RelayedTick) -> None:
     """Call it last, so that it sees the automatic steps too."""
-    outcome = Reply(command, turn.log).outcome
+    outcome = Reply.of(command, turn.log).outcome
     results: defaultdict[int, dict[str, Any]] = defaultdict(
         lambda: {"messages": [], "menu": None, "changes": [], "failures": []}
     )

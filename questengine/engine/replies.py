@@ -10,7 +10,7 @@ from msgspec import Struct
 from questengine.engine.commands import Command
 from questengine.rules import markup, menus
 from questengine.state import changes
-from questengine.state.changes import Record
+from questengine.state.changes import RECORD_SIZE, Record
 from questengine.state.model import Effect, Menu, QuestEntry, Span, Value
 
 
@@ -64,12 +64,22 @@ class Outcome(Struct, frozen=True):
 
 class Reply(Struct, eq=False, gc=False):
     _command: Command
-    _log: Sequence[Record]
+    _journal: Sequence[Any]  # of the whole batch
+    _start: int
+    _end: int
     _values: list[Value] | None = None
     ok: bool = True
     reason: str | None = None
     detail: str = ""
     _outcome: Outcome | None = None
+
+    @classmethod
+    def of(cls, command: Command, log: list[Record]) -> "Reply":
+        return cls(command, [field for record in log for field in record], 0, len(log) * RECORD_SIZE)
+
+    @property
+    def _log(self) -> list[Record]:
+        return list(zip(*[iter(self._journal[self._start : self._end])] * RECORD_SIZE, strict=True))
 
     @property
     def outcome(self) -> Outcome:
@@ -132,7 +142,7 @@ def _build(reply: Reply) -> Outcome:
     for record in reply._log:
         owner, kind, key, old, new = record
         if kind == changes.MESSAGE:
-            outcome.messages.append(Message(owner, key, *markup.render(old, *new)))
+            outcome.messages.append(Message(owner, key, *markup.render(old, new.name, new.args)))
         elif kind == changes.FAILURE:
             outcome.failures.append(Failure(owner, key, old, new))
         elif kind == changes.EFFECT and new:

@@ -26,9 +26,9 @@ def recall(turn: Turn, command: Command) -> Reply | None:
         if known.fingerprint != fingerprint:
             raise Refusal("request_reused", f"request_id {command.request_id!r} was used for another command")
     except Refusal as refusal:
-        return Reply(command, [], None, False, refusal.reason, refusal.detail)
+        return Reply(command, (), 0, 0, None, False, refusal.reason, refusal.detail)
     first = _outcome(known.reply)
-    return Reply(command, [], None, first.ok, first.reason, first.detail, first)
+    return Reply(command, (), 0, 0, None, first.ok, first.reason, first.detail, first)
 
 
 def remember(turn: Turn, command: Command, reply: Reply) -> None:

@@ -23,6 +23,7 @@ class Runner:
 
     def run(self, commands: Sequence[Any]) -> list[Reply]:
         turn, automatic, replies = self._turn, self._automatic, []
+        turn.journal, end = [], 0
         for command in commands:
             handler = HANDLERS.get(type(command))
             if handler is None:
@@ -43,14 +44,14 @@ class Runner:
                 automatic.follow(command.player or getattr(command, "players", 0), refusal is None)
             if type(command) is RelayedTick:
                 forward(turn, command)
-            # A tuple, since the collector soon stops looking at one.
+            start, end = end, turn.close_log()
             if refusal is None:
-                reply = Reply(command, tuple(turn.log), values)
+                reply = Reply(command, turn.journal, start, end, values)
             else:
-                reply = Reply(command, tuple(turn.log), None, False, refusal[0], refusal[1])
+                reply = Reply(command, turn.journal, start, end, None, False, refusal[0], refusal[1])
             if has_request:
                 requests.remember(turn, command, reply)
-                reply._log = tuple(turn.log)
+                end = turn.close_log()
             replies.append(reply)
         return replies
 

@@ -49,14 +49,14 @@ class Session:
             else:
                 self._begin(commands)
                 replies = work(commands)
-                if self._commit_unless_stale(self._writes(replies)):
+                if self._commit_unless_stale(Writes(self._turn)):
                     return self._keep(replies)
                 self._discard()
                 self._caution = CAUTIOUS_BATCHES
             with self.store.writing():
                 self._begin(commands)
                 replies = work(commands)
-                writes = self._writes(replies)
+                writes = Writes(self._turn)
                 if writes.touched:
                     self.store.write(writes)
             self.commits += bool(writes.touched)
@@ -157,9 +157,6 @@ class Session:
             self.store.write(writes)
         self.commits += 1
         return True
-
-    def _writes(self, replies: list[Reply]) -> Writes:
-        return Writes([reply._log for reply in replies], self._turn)
 
     def _without_trace(self, work: Callable[[], Result]) -> Result:
         turn = self._turn

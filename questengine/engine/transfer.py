@@ -1,5 +1,6 @@
 """One player as a JSON document, to move to another database."""
 
+import sys
 from typing import Final
 
 import msgspec
@@ -57,7 +58,7 @@ def export(player: Player) -> bytes:
 
 def bring_in(turn: Turn, command: ImportPlayer) -> None:
     document = _read(command.document)
-    turn.log_limit = values.LARGEST  # a long history is not a runaway script
+    turn.log_limit = sys.maxsize  # a long history is not a runaway script
     player_id = values.whole(command.player or document.id, "a player ID")
     players.create(turn, player_id, values.text(document.name, "the name", values.MAX_NAME))
     player = turn.players[player_id]

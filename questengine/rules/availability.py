@@ -56,14 +56,14 @@ def obstacle(
         reason = quest_hooks.veto(turn, player, quest_id)
         if reason is not None:
             return _unavailable(turn, quest_id, reason)
-    if quest is None and len(player.running) < turn.settings.max_active:
+    if quest is None and len(player.running) < turn.max_active:
         return None
     return no_room(turn, player, quest, last)
 
 
 def no_room(turn: Turn, player: Player, quest: Quest | None, last: QuestEntry) -> Refusal | None:
-    if len(player.running) >= turn.settings.max_active:
-        return Refusal("quest_log_full", f"the quest log is full: it holds {turn.settings.max_active} quests")
+    if len(player.running) >= turn.max_active:
+        return Refusal("quest_log_full", f"the quest log is full: it holds {turn.max_active} quests")
     if quest is not None and quest.start_items:
         return bag.no_room(turn, player, start_items(quest, last))
     return None

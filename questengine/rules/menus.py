@@ -7,18 +7,18 @@ from msgspec.structs import replace
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Scene, Turn
 from questengine.state.changes import MESSAGE
-from questengine.state.model import Menu, MenuOption, Value
+from questengine.state.model import Filling, Menu, MenuOption, Value
 from questengine.state.player import Player
 
 
 def say(turn: Turn, player: Player, text: str, args: Sequence[Value] = (), kind: str = "say") -> None:
-    turn.record((player.id, MESSAGE, kind, text, (player.name, args)))
+    turn.record((player.id, MESSAGE, kind, text, Filling(player.name, args)))
 
 
 def describe(turn: Turn, player: Player, text: str, kind: str) -> None:
     if player.desc != text:
         turn.put_field(player, "desc", text)
-    turn.record((player.id, MESSAGE, kind, text, (player.name, ())))
+    turn.record((player.id, MESSAGE, kind, text, Filling(player.name, ())))
 
 
 def scene(turn: Turn, player: Player) -> Scene | None:

@@ -1,6 +1,7 @@
 """The command in hand: its state, its content, its moment, and the steps that it is made of."""
 
 import logging
+import sys
 from collections.abc import Callable
 from typing import Any, Final, Protocol, TypeAlias
 
@@ -56,7 +57,8 @@ class Turn(Workspace):
         self.read_only = False
         self._printed = (0, 0)
         self._now: float | None = None
-        self._max_changes = self.limits.changes
+        self._max_changes = min(self.limits.changes, sys.maxsize // 2)
+        self.max_active = min(self.settings.max_active, sys.maxsize)
 
     def log_is_full(self) -> Exception:
         if self.read_only:
@@ -70,7 +72,7 @@ class Turn(Workspace):
         self.menus.clear()
 
     def begin_command(self) -> None:
-        self.log = []
+        self.log.clear()
         self.log_limit = self._max_changes
         self.floor = 0
         self.scene = self._now = None

@@ -38,11 +38,12 @@ class Host:
         self._turn = turn
         self._bridge = bridge
         self._enter = bridge["enter"]
+        self._enter_npc = bridge["enter_npc"]
         self._nesting = 0
         self._dumps: dict[str, bytes] = {}
 
     def call_npc(self, handler: int, player: Player, map_id: int) -> None:
-        if not self._enter(self._turn.interaction, player.id, player.mission, handler, map_id, player.id):
+        if not self._enter_npc(self._turn.interaction, player.id, player.mission, handler, map_id):
             self._raise(self._turn.floor, player.id, handler, (map_id, player.id))
 
     def call_with(self, handler: int, actor: int, args: Sequence[Value]) -> None:
@@ -52,7 +53,7 @@ class Host:
         mark = len(turn.log)
         self._nesting += 1
         try:
-            if not self._enter(turn.interaction, actor, False, handler, *self._bridge.push(args)):
+            if not self._enter(turn.interaction, actor, handler, *self._bridge.push(args)):
                 self._raise(mark, actor, handler, args)
         finally:
             self._nesting -= 1
@@ -138,7 +139,7 @@ class Host:
         self._turn.rewind(mark)
         self._recover(watch_lines=True)
         self._bridge.collect_garbage()
-        self._enter(self._turn.interaction, actor, False, handler, *self._bridge.push(args))
+        self._enter(self._turn.interaction, actor, handler, *self._bridge.push(args))
         return self._failure()[1]
 
     def _definition(self, handler: Any) -> Frame:

@@ -4,6 +4,7 @@ from typing import Any, Final, TypeAlias
 
 # The player (0 for shared state), the kind, the key, the old value and the new one. None is absent.
 Record: TypeAlias = tuple[int, int, Any, Any, Any]
+RECORD_SIZE: Final = 5
 
 # A player's state.
 PLAYER: Final = 0
@@ -22,5 +23,5 @@ REQUEST: Final = 10
 
 # Never stored.
 HINT: Final = 11  # a worked-out field of a player
-MESSAGE: Final = 12  # the key is its kind; then the text, and what fills its placeholders
+MESSAGE: Final = 12  # the key is its kind; then the text, and a Filling
 FAILURE: Final = 13  # the key names a step that was undone; then the reason and the detail

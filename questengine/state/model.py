@@ -1,6 +1,6 @@
 """What the engine remembers. Everything that a player holds is immutable, and replaced to change it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Final, TypeAlias
 
 from msgspec import Struct
@@ -54,6 +54,13 @@ class Span(Struct, frozen=True, omit_defaults=True):
     end: int
     style: str
     value: str = ""
+
+
+class Filling(Struct, frozen=True, gc=False):
+    """What goes in a message's placeholders."""
+
+    name: str
+    args: Sequence[Value]
 
 
 class MenuOption(Struct, frozen=True):

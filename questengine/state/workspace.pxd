@@ -6,9 +6,10 @@ cdef class Workspace:
     cdef public object source
     cdef public dict players, shared
     cdef public set absent
-    cdef public list log
+    cdef public list log, journal
     cdef public Py_ssize_t log_limit
 
+    cpdef close_log(self)
     cpdef record(self, record)
     cpdef put_field(self, Player player, field, value)
     cpdef put_quest(self, Player player, quest, old, new)

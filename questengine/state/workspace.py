@@ -43,6 +43,8 @@ class Workspace:
         self.shared: dict[tuple[int, int | str], Any] = {}
         self.log: list[Record] = []
         self.log_limit = sys.maxsize
+        # The batch's logs, field after field: thousands of live tuples would keep the collector busy.
+        self.journal: list[Any] = []
 
     def log_is_full(self) -> Exception:
         return OverflowError("too many changes")
@@ -51,6 +53,15 @@ class Workspace:
         self.players.clear()
         self.absent.clear()
         self.shared.clear()
+        self.journal = []
+
+    def close_log(self) -> int:
+        """Move the log to the journal, and return where it ends there."""
+        journal = self.journal
+        for record in self.log:
+            journal += record
+        self.log.clear()
+        return len(journal)
 
     def find(self, player_id: int) -> Player | None:
         player = self.players.get(player_id)

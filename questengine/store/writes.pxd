@@ -5,11 +5,14 @@ from questengine.state.workspace cimport Workspace
 
 cdef object FIELD, HINT, PLAYER
 cdef dict HOLDINGS
+cdef Py_ssize_t RECORD_SIZE
 
 cdef class Writes:
     cdef public set touched
     cdef public list cleared
     cdef list _upserts, _deletes
 
+    @cython.locals(at=Py_ssize_t, seen=set)
+    cdef _gather(self, Workspace state)
     @cython.locals(player=Player)
     cdef _add(self, Workspace state, owner, kind, key)

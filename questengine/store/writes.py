@@ -1,9 +1,8 @@
 """From a batch's change records to the rows that must be written."""
 
-from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from questengine.state.changes import FIELD, HINT, PLAYER, Record
+from questengine.state.changes import FIELD, HINT, PLAYER, RECORD_SIZE
 from questengine.state.player import Player
 from questengine.state.workspace import Workspace
 from questengine.store import rows, schema
@@ -16,22 +15,27 @@ Subject: TypeAlias = int | tuple[int, int | str]
 class Writes:
     """The present value of each cell that changed, however often it did."""
 
-    def __init__(self, logs: Sequence[Sequence[Record]], state: Workspace) -> None:
+    def __init__(self, state: Workspace) -> None:
         self.touched: set[Subject] = set()
         self.cleared: list[Row] = []  # players who were deleted or created: their old rows go first
         self._upserts: list[list[Row]] = [[] for _ in range(HINT)]  # by kind
         self._deletes: list[list[Row]] = [[] for _ in range(HINT)]
-        seen = set()
-        for log in logs:
-            for record in log:
-                kind = record[1]
-                if kind < HINT:
-                    cell = (record[0], FIELD, None) if kind <= FIELD else (record[0], kind, record[2])
-                    if cell not in seen:
-                        seen.add(cell)
-                        self._add(state, cell[0], cell[1], cell[2])
-                    if kind == PLAYER:
-                        self.cleared.append((record[0],))
+        self._gather(state)
+
+    def _gather(self, state: Workspace) -> None:
+        journal, seen = state.journal, set()
+        for at in range(0, len(journal), RECORD_SIZE):
+            kind = journal[at + 1]
+            if kind < HINT:
+                owner, key = journal[at], journal[at + 2]
+                if kind == PLAYER:
+                    self.cleared.append((owner,))
+                if kind <= FIELD:
+                    kind, key = FIELD, None
+                cell = (owner, kind, key)
+                if cell not in seen:
+                    seen.add(cell)
+                    self._add(state, owner, kind, key)
 
     def by_table(self) -> list[tuple[Any, list[Row], list[Row]]]:
         """Each table that changed, with the keys to delete and the rows to write."""

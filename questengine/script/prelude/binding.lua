@@ -76,3 +76,6 @@ function sandbox.take_results()
   results = nil
   return taken, taken.n
 end
+
+-- lupa looks for debug.traceback on every call from Python, and has no use for it here.
+debug = nil

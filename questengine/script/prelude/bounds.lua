@@ -70,8 +70,8 @@ local function watch()
 end
 
 local function broken_bound(instructions)
-  if counted ~= interaction then
-    counted, spent, next_look, looked_at = interaction, 0, LOOK_EVERY, nil
+  if spent == 0 then
+    next_look, looked_at = LOOK_EVERY, nil
     if stride ~= STRIDE then
       stride = STRIDE
       watch()
@@ -123,17 +123,25 @@ function check(_, line)
     local info = getinfo(2, "S")
     if is_script(info) then note_line(info.source, line) end
   end
+  -- Most interactions end before a second count, and need no checks at all.
+  if counted ~= interaction then
+    counted, spent = interaction, 0
+    return
+  end
   local message = broken_bound(line and PER_LINE or stride)
   if message and frames(1)[1] then sandbox.exceed(message) end
 end
 
-function sandbox.enter(serial, actor, mission, handler, ...)
-  if serial ~= interaction then
-    interaction = serial
-    if sandbox.assigned then sandbox.forget_globals() end
-  end
-  known[1], known[2] = actor, mission
+function sandbox.enter(serial, actor, handler, ...)
+  if sandbox.assigned and serial ~= interaction then sandbox.forget_globals() end
+  interaction, known[1], known[2] = serial, actor, false
   return (xpcall(handlers[handler], on_error, ...))
+end
+
+function sandbox.enter_npc(serial, player, mission, handler, map)
+  if sandbox.assigned and serial ~= interaction then sandbox.forget_globals() end
+  interaction, known[1], known[2] = serial, player, mission
+  return (xpcall(handlers[handler], on_error, map, player))
 end
 
 -- What went wrong, where, and whether an outer script is still running.
@@ -157,6 +165,8 @@ function sandbox.stop_watching() sethook() end
 
 function sandbox.allow_memory(kilobytes, message)
   ceiling_kb, allowance, last_used = kilobytes, message, collectgarbage("count")
+  -- However large the world, garbage is collected before it fills the allowance.
+  collectgarbage("incremental", math.floor(100 * math.min(2, math.max(kilobytes / last_used, 1.05))))
 end
 
 function sandbox.check_size(bytes)

@@ -1,6 +1,7 @@
 -- Running a world's files, `require`, and freezing what they leave behind.
 local sandbox, check_closure = ...
 
+local debug = debug
 local handlers, defined, tables = sandbox.handlers, sandbox.defined, sandbox.tables
 local chunks, assigning, modules = {}, {}, {}
 

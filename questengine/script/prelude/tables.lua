@@ -2,6 +2,7 @@
 -- A frozen table is an empty shell whose metatable leads to its contents.
 local sandbox = ...
 
+local debug = debug
 local raw_metatable, set_raw_metatable = debug.getmetatable, debug.setmetatable
 local error, next, rawget, rawlen, rawset, sort, type = error, next, rawget, rawlen, rawset, table.sort, type
 
