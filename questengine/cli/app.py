@@ -114,9 +114,9 @@ def _run(cli: Invocation, words: list[str]) -> int:
     except (typer.Abort, EOFError):
         raise KeyboardInterrupt from None
     except typer.TyperException as error:
-        raise Stop(
-            "usage", f"{error.format_message()}\n  help: {_advice(getattr(error, 'ctx', None))}"
-        ) from None
+        # A database URL in the wrong place would be echoed, password and all.
+        message = re.sub(r"(postgres\S*://)\S+", r"\1...", error.format_message())
+        raise Stop("usage", f"{message}\n  help: {_advice(getattr(error, 'ctx', None))}") from None
     return 0
 
 

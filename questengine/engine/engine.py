@@ -18,6 +18,7 @@ from questengine.rules.turn import Turn
 from questengine.script.observer import Observer
 from questengine.script.registry import Registry
 from questengine.script.sources import Sources
+from questengine.state.changes import COUNTER
 from questengine.state.model import Effect
 from questengine.state.player import Player
 from questengine.store.store import Store
@@ -94,6 +95,11 @@ class Engine:
         return self._alone(
             lambda: self._session.store.outbox(after, values.LARGEST if limit is None else limit)
         )
+
+    def outbox_size(self) -> int:
+        """How many effects are waiting."""
+        counters = self._alone(lambda: self._session.store.load_shared(COUNTER, ["outbox"]))
+        return int(counters.get("outbox", 0))
 
     def players(self, after: int = 0, limit: int | None = None) -> dict[int, str]:
         """The names of the players whose IDs are above `after`, in order of ID."""
