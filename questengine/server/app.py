@@ -20,6 +20,13 @@ class App:
         self.service, self._token = service, token
         routes = [Route(each.path, _Handler(self, each), methods=[each.method]) for each in ENDPOINTS]
         self._router = Router(routes, redirect_slashes=False)
+        # Nearly every request is for a path with no parameters, and need not be matched against patterns.
+        self._plain = {
+            (method, route.path): route.endpoint
+            for route in routes
+            for method in route.methods or ()
+            if not route.param_convertors
+        }
         self.bytes_held = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -28,14 +35,15 @@ class App:
         try:
             if not self._token.admits(scope["headers"]):
                 raise Rejection("unauthorized", "send the header `Authorization: Bearer <token>`")
-            await self._router(scope, receive, send)
+            scope["endpoint"] = handler = self._plain.get((scope["method"], scope["path"]))
+            await (handler or self._router)(scope, receive, send)
         except ClientDisconnect:
             return
         except Exception as error:
             rejection = explain(error)
             status = rejection.status
             await _answer(send, status, JSON, wire.write(rejection.body), rejection.headers)
-        name = scope["endpoint"].name if "endpoint" in scope else "none"
+        name = scope["endpoint"].name if scope.get("endpoint") else "none"
         self.service.metrics.request(name, status).observe(perf_counter() - started)
 
 

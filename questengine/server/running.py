@@ -20,6 +20,8 @@ from questengine.server.service import Service
 # How long a thread waits before it asks for the GIL. While a reload is loading, each return from Lua
 # waits that long, and Python's own 5 ms would bring the game to a halt.
 SWITCH_SECONDS: Final = 0.0001
+# More than a round's replies hold, so that they are freed before the collector looks at them.
+YOUNG_OBJECTS: Final = 20_000
 
 
 class Server(uvicorn.Server):
@@ -75,6 +77,7 @@ def prepare_process() -> None:
     """Call it before the engine is opened: what exists by now is left out of every later collection."""
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
 
 
 def serve_until_stopped(server: Server, listener: socket.socket) -> None:

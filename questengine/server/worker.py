@@ -19,6 +19,7 @@ Work: TypeAlias = list[Command] | Callable[[], Any]
 Job: TypeAlias = tuple[Work, int, asyncio.Future[Any]]  # with its weight in the queue
 
 ROUND: Final = 1000  # a round takes no more jobs once they weigh this much
+GATHER_TURNS: Final = 8
 # Beside a busy event loop, each return from Lua would wait for the GIL. So the loop stands still while
 # the engine's thread works, and goes on without it only when a script or the database is slow.
 STAND_STILL: Final = 0.05
@@ -52,8 +53,15 @@ class Worker:
         self._weight += weight
         if not self._working:
             self._working = True
-            loop.call_soon(self._start_round, loop)
+            loop.call_soon(self._gather, loop, 0, GATHER_TURNS)
         return answer
+
+    def _gather(self, loop: asyncio.AbstractEventLoop, seen: int, turns: int) -> None:
+        """Let the loop turn while requests keep coming: a commit costs as much as many of them."""
+        if turns and seen < self._weight < ROUND:
+            loop.call_soon(self._gather, loop, self._weight, turns - 1)
+        else:
+            self._start_round(loop)
 
     def _start_round(self, loop: asyncio.AbstractEventLoop) -> None:
         jobs: list[Job] = []
