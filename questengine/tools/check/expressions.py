@@ -105,6 +105,8 @@ class ExpressionReader:
                 chain.operands.append(self.expression(part))
         if is_comparison:
             self.script.comparisons.append(chain)
+        elif chain.operator in ("<", "<=", ">", ">="):
+            self.script.orderings.append(chain)
         return chain
 
     def _table(self, node: Node) -> Table:

@@ -88,6 +88,7 @@ class Script:
         self.literals: list[Literal] = []
         self.conditions: list[Expression] = []
         self.comparisons: list[Operation] = []
+        self.orderings: list[Operation] = []
         self.locals: list[Local] = []  # parameters too, nearly in the order written
         self.run_ons: list[tuple[int, Local, Assignment]] = []  # `local a b = 1`
         self.result: Expression | None = None  # what `require` gives
