@@ -11,14 +11,16 @@ DEMO := build/demo
 GAME := $(BIN)/questengine --world . --db $(DEMO)/game.sqlite
 STEP = @printf '\n$$ questengine %s\n' '$(1)' && $(GAME) $(1)
 
-.PHONY: help demo test lint bench docs
+.PHONY: help demo test test-postgres worlds lint bench docs
 
 help:
-	@echo 'make demo    play one quest, then a million quest cycles'
-	@echo 'make test    run the tests'
-	@echo 'make lint    check style, types and the direction of imports'
-	@echo 'make bench   run the benchmarks'
-	@echo 'make docs    rewrite the pages that are made from the code'
+	@echo 'make demo           play one quest, then a million quest cycles'
+	@echo 'make test           run the tests'
+	@echo 'make test-postgres  run the store and rules tests again, on a PostgreSQL server of their own'
+	@echo 'make worlds         check the sample world, and play its scenarios'
+	@echo 'make lint           check style, types and the direction of imports'
+	@echo 'make bench          run the benchmarks'
+	@echo 'make docs           rewrite the pages that are made from the code'
 
 demo: $(VENV)/.installed
 	@rm -rf $(DEMO)
@@ -34,6 +36,13 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest
+
+test-postgres: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest --database postgres tests/store tests/rules
+
+worlds: $(VENV)/.installed
+	$(BIN)/questengine --world . check
+	$(BIN)/questengine --world . test --restart --fail-under 100
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -13,7 +13,8 @@ from questengine.engine.session import Session
 from questengine.rules.turn import Turn
 from questengine.rules.values import LARGEST
 from questengine.store import versions
-from questengine.store.database import open_database, sqlite_file
+from questengine.store.copying import explained
+from questengine.store.database import is_postgres, open_database, sqlite_file
 from questengine.store.store import Store
 
 EMPTY = ":memory:"
@@ -38,23 +39,17 @@ def stored_player(cli: Invocation, player_id: int) -> Snapshot:
         return reads.snapshot(Turn(Catalogue(), Session(store, None, None)), player)
 
 
-def existing_file(cli: Invocation) -> Path:
-    file = sqlite_file(_location(cli))
-    if file is None:
-        raise Stop("no_database", "--db must name a SQLite file")
-    if not file.exists():
-        raise Stop("no_database", f"there is no database at {file}")
-    return file
+def default_file(cli: Invocation) -> Path:
+    return cli.world / "db" / "game.sqlite"
 
 
-def back_up(source: Path, target: Path) -> None:
-    """Copies the database in the format that it has: opening a Store would migrate it first."""
-    with closing(open_database(source)) as database:
-        try:
-            versions.stored_version(database)
-        except database.errors as error:
-            raise database.explain(error) from error
-        database.backup(target)
+def existing_location(cli: Invocation) -> str:
+    location = _location(cli)
+    if location == EMPTY:
+        raise Stop("no_database", "--db must name a SQLite file or a PostgreSQL database")
+    if lack := _lack(location):
+        raise Stop("no_database", lack)
+    return location
 
 
 def is_no_world(error: ContentError) -> bool:
@@ -62,17 +57,24 @@ def is_no_world(error: ContentError) -> bool:
 
 
 def _location(cli: Invocation) -> str:
-    return str(cli.world / "db" / "game.sqlite") if cli.db is None else cli.db
+    return str(default_file(cli)) if cli.db is None else cli.db
 
 
 def location_to_read(cli: Invocation) -> str:
     """A database that is not there yet reads as an empty one."""
-    file = sqlite_file(location := _location(cli))
-    if file is None or file.exists():
-        return location
-    if cli.db is not None:
-        cli.warn(f"there is no database at {file} yet")
-    return EMPTY
+    lack = _lack(location := _location(cli))
+    if lack and cli.db is not None:
+        cli.warn(f"{lack} yet")
+    return EMPTY if lack else location
+
+
+def _lack(location: str) -> str:
+    """What opening it would create, in words, or "" if nothing."""
+    if not is_postgres(location):
+        file = sqlite_file(location)
+        return f"there is no database at {file}" if file and not file.exists() else ""
+    with closing(open_database(location)) as database, explained(database), database.reading():
+        return "" if versions.stored_version(database) else f"there is no game in {database.name}"
 
 
 def _insist_on_a_world(cli: Invocation) -> None:

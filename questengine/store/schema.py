@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    DDL,
+    BigInteger,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    event,
+)
 
 VERSION = "0001"
 VERSION_TABLE = "questengine_version"
@@ -11,6 +23,8 @@ metadata = MetaData()
 
 # SQLite's INTEGER has 64 bits, and only under that name does a key become the row's own ID.
 Int64 = BigInteger().with_variant(Integer, "sqlite")
+# Keys sort byte by byte in both databases, whatever the language of the server.
+Name = Text().with_variant(Text(collation="C"), "postgresql")
 
 
 def _table(name: str, keys: dict[str, Any], /, **columns: Any) -> Table:
@@ -49,17 +63,22 @@ quests = _table(
     withheld=Text,
 )
 items = _table("items", {"player": Int64, "item": Int64}, count=Int64)
-variables = _table("variables", {"player": Int64, "name": Text}, value=Text)
+variables = _table("variables", {"player": Int64, "name": Name}, value=Text)
 timers = _table("timers", {"player": Int64, "handle": Int64}, due=Double, event=Int64, args=Text, quest=Int64)
 
-world_variables = _table("world_variables", {"name": Text}, value=Text)
+world_variables = _table("world_variables", {"name": Name}, value=Text)
 instances = _table(
     "instances", {"run": Int64}, instance=Int64, closes_at=Double, players=Text, variables=Text
 )
 outbox = _table("outbox", {"id": Int64}, player=Int64, name=Text, args=Text)
-counters = _table("counters", {"name": Text}, value=Int64)
-requests = _table("requests", {"id": Text}, fingerprint=LargeBinary, reply=LargeBinary, expires_at=Double)
+counters = _table("counters", {"name": Name}, value=Int64)
+requests = _table("requests", {"id": Name}, fingerprint=LargeBinary, reply=LargeBinary, expires_at=Double)
 commits = _table("commits", {"version": Int64}, touched=LargeBinary)
+
+# With room on its page, PostgreSQL rewrites a row without touching the index.
+for _rewritten in (players, quests, items, variables):
+    _roomy = DDL("ALTER TABLE %(table)s SET (fillfactor = 70)")  # type: ignore[no-untyped-call]
+    event.listen(_rewritten, "after_create", _roomy.execute_if(dialect="postgresql"))
 
 Index("timers_by_due", timers.c.due)
 Index("instances_by_closing", instances.c.closes_at)

@@ -3,17 +3,18 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from filelock import lock_descriptor, unlock_descriptor
 from sqlalchemy import StaticPool, Table, create_engine
-from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.exc import DBAPIError
 
 from questengine.errors import StoreError
+from questengine.store.rows import Row
+from questengine.store.sqlite_statements import SqliteStatements
 
 PATIENCE: Final = 30.0  # seconds to wait for another process
 CAUSES: Final = {
@@ -30,9 +31,11 @@ CAUSES: Final = {
 class Sqlite:
     errors: tuple[type[Exception], ...] = (sqlite3.Error, DBAPIError, OSError)
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, *, is_shared: bool = True) -> None:
+        """A file that is not shared gets no `-wal` or `.lock` file beside it."""
         self.name = str(path or ":memory:")
         self._path = path and path.resolve()
+        self._is_shared = is_shared and path is not None
         self._lock: int | None = None
         self._resources = ExitStack()
         try:
@@ -53,12 +56,10 @@ class Sqlite:
             self.cursor.execute(f"PRAGMA {pragma}")
         engine = create_engine("sqlite://", creator=lambda: self._driver, poolclass=StaticPool)
         self.connection = self._resources.enter_context(engine.connect())
-
-    def insert(self, table: Table) -> Any:
-        return insert(table)
+        self.statements = SqliteStatements(engine.dialect, self.cursor, self.reading)
 
     def claim(self) -> None:
-        if self._path and self.cursor.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+        if self._is_shared and self.cursor.execute("PRAGMA journal_mode").fetchone() != ("wal",):
             with self._alone():
                 self.cursor.execute("PRAGMA journal_mode=WAL").fetchall()
 
@@ -83,26 +84,29 @@ class Sqlite:
             finally:
                 self._driver.rollback()
 
+    def make_room(self) -> None:
+        """The whole file is ours."""
+
+    def dump(self, table: Table) -> Iterator[Row]:
+        with closing(self._driver.cursor()) as cursor:
+            yield from cursor.execute(str(table.select().compile(self.connection)))
+
+    def fill(self, table: Table, rows: Iterable[Row]) -> None:
+        self.cursor.executemany(str(table.insert().compile(self.connection)), rows)
+
     def backup(self, target: Path) -> None:
         """Copy the last commit to a new file, which appears whole or not at all."""
-        if target.exists():
-            raise StoreError(f"{target} already exists, and a backup never overwrites a file")
-        partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with ExitStack() as stack:
-                # SQLite cannot copy from a connection that is writing, as this one is before a migration.
-                source = (
-                    stack.enter_context(closing(sqlite3.connect(self._path))) if self._path else self._driver
-                )
-                copy = stack.enter_context(closing(sqlite3.connect(partial)))
-                source.backup(copy)
-                copy.execute("PRAGMA journal_mode=DELETE")
-            partial.replace(target)
-        except self.errors as error:
-            if partial.exists():
-                partial.unlink()
-            raise StoreError(f"the backup {target} cannot be written: {_cause(error)}") from error
+        with new_file(target) as partial, ExitStack() as stack:
+            # SQLite cannot copy from a connection that is writing, as this one is before a migration.
+            source = stack.enter_context(closing(sqlite3.connect(self._path))) if self._path else self._driver
+            copy = stack.enter_context(closing(sqlite3.connect(partial)))
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+
+    def keep_copy(self, label: str) -> str:
+        copy = f"{self.name}.{label}.backup"
+        self.backup(Path(copy))
+        return copy
 
     def explain(self, error: Exception) -> StoreError:
         return StoreError(f"the database {self.name} cannot be used: {_cause(error)}")
@@ -118,7 +122,7 @@ class Sqlite:
     @contextmanager
     def _alone(self) -> Iterator[None]:
         """One writer at a time. SQLite's own lock hands over slowly, and older ones race a checkpoint."""
-        if self._path is None:
+        if not self._is_shared:
             yield
             return
         if self._lock is None:
@@ -132,6 +136,30 @@ class Sqlite:
             yield
         finally:
             unlock_descriptor(self._lock)
+
+
+@contextmanager
+def new_file(target: Path) -> Iterator[Path]:
+    """A file to write a database in, which becomes `target` only once it is whole."""
+    _check_free(target)
+    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield partial
+        _check_free(target)
+        partial.replace(target)
+    except Sqlite.errors as error:
+        raise StoreError(f"the copy {target} cannot be written: {_cause(error)}") from error
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def _check_free(target: Path) -> None:
+    if target.exists():
+        raise StoreError(f"{target} already exists, and a copy never overwrites a file")
+    if Path(f"{target}-wal").exists():  # SQLite would replay it into the copy
+        raise StoreError(f"{target}-wal is part of an earlier database; move it away first")
 
 
 def _cause(error: Exception) -> str:

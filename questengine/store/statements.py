@@ -1,75 +1,93 @@
 """Statements built by SQLAlchemy once, and run on the driver with plain tuples."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
-from typing import Any, Final
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Final, TypeAlias
 
-from sqlalchemy import ClauseElement, Table, bindparam
+from sqlalchemy import ClauseElement, Dialect, Table, bindparam, case, func, literal_column, select
 
-from questengine.store.database import Database
+from questengine.store import schema
 from questengine.store.rows import Row
 
-ROWS_AT_ONCE: Final = 40
-KEYS_AT_ONCE: Final = 250
+Key: TypeAlias = tuple[object, ...]  # tells one statement from another
+Build: TypeAlias = Callable[[], ClauseElement]
+
+ZERO: Final[Any] = literal_column("0")
 
 
-class Statements:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._sql: dict[tuple[object, ...], str] = {}
+class Statements(ABC):
+    """Parameters are given in the order in which they appear. A write may wait for the commit to be sent."""
 
-    def query(
-        self, key: tuple[object, ...], build: Callable[[], ClauseElement], *params: object
-    ) -> list[Row]:
-        rows: list[Row] = self._database.cursor.execute(self._compiled(key, build), params).fetchall()
-        return rows
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._sql: dict[Key, str] = {}
 
-    def execute(
-        self, key: tuple[object, ...], build: Callable[[], ClauseElement], rows: Sequence[Row]
-    ) -> None:
-        self._database.cursor.executemany(self._compiled(key, build), rows)
+    @abstractmethod
+    def query(self, key: Key, build: Build, *params: object) -> list[Row]: ...
 
-    def select(self, table: Table, keys: Sequence[object]) -> Iterator[Row]:
+    @abstractmethod
+    def execute(self, key: Key, build: Build, rows: Sequence[Row]) -> None: ...
+
+    @abstractmethod
+    def select(self, table: Table, keys: Sequence[object]) -> list[Row]:
         """The rows whose first column is one of `keys`."""
-        size = 1 if len(keys) < 8 else KEYS_AT_ONCE
 
-        def build() -> ClauseElement:
-            wanted = table.c[0].in_([bindparam(f"key{number}") for number in range(size)])
-            return table.select().where(wanted).order_by(*table.primary_key)
+    @abstractmethod
+    def select_each(self, tables: Sequence[Table], keys: Sequence[object]) -> list[list[Row]]:
+        """`select` on each table, all in one consistent view. The first table owns the others' rows."""
 
-        for start in range(0, len(keys), size):
-            some = keys[start : start + size]
-            yield from self.query(("select", table, size), build, *some, *[some[0]] * (size - len(some)))
-
+    @abstractmethod
     def upsert(self, table: Table, rows: Sequence[Row]) -> None:
-        # Many rows to a statement take a third less time than one each.
-        bulk = len(rows) - len(rows) % ROWS_AT_ONCE
-        if bulk:
-            groups = [tuple(chain(*rows[at : at + ROWS_AT_ONCE])) for at in range(0, bulk, ROWS_AT_ONCE)]
-            self.execute(("upsert many", table), lambda: self._upsert(table, ROWS_AT_ONCE), groups)
-        if rows[bulk:]:
-            self.execute(("upsert", table), lambda: self._upsert(table, 1), rows[bulk:])
+        """No two of the rows may have one key."""
 
+    @abstractmethod
     def delete(self, table: Table, keys: Sequence[Row]) -> None:
         """Delete the rows whose leading columns are one of `keys`."""
-        width = len(keys[0])
+
+    def page(self, table: Table, after: int, limit: int) -> list[Row]:
+        """Up to `limit` rows whose first column is above `after`, in order."""
 
         def build() -> ClauseElement:
-            return table.delete().where(
-                *(column == bindparam(f"key_{column.name}") for column in table.c[:width])
-            )
+            later = table.select().where(table.c[0] > bindparam("after")).order_by(table.c[0])
+            return later.limit(bindparam("most", type_=schema.Int64)).offset(ZERO)
 
-        self.execute(("delete", table, width), build, keys)
+        return self.query(("page", table), build, after, limit)
 
-    def _upsert(self, table: Table, count: int) -> Any:
-        rows: list[dict[str, Any]] = [
-            {column.name: bindparam(f"{column.name}_{row}") for column in table.c} for row in range(count)
-        ]
-        statement = self._database.insert(table).values(rows)
-        fresh = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
-        return statement.on_conflict_do_update(index_elements=table.primary_key, set_=fresh)
+    def latest_version(self) -> int:
+        """The version from which to follow `commits_after`."""
+        return self.query(("latest",), lambda: select(func.max(schema.commits.c.version)))[0][0] or 0
 
-    def _compiled(self, key: tuple[object, ...], build: Callable[[], ClauseElement]) -> str:
+    def commits_after(self, seen: int) -> list[Row] | None:
+        """The rows of `commits` that follow version `seen`.
+
+        None if they do not carry on from it: some were pruned, or the database was migrated or restored.
+        """
+        return following(seen, self.query(("news",), commits_from, seen, seen))
+
+    def _compiled(self, key: Key, build: Build) -> str:
         if key not in self._sql:
-            self._sql[key] = str(build().compile(dialect=self._database.connection.dialect))
+            self._sql[key] = str(build().compile(dialect=self._dialect))
         return self._sql[key]
+
+
+def commits_from() -> Any:
+    """The commit last seen is asked for too, without its list, as proof that it still exists."""
+    version, touched = schema.commits.c
+    listed = case((version > bindparam("seen"), touched))
+    return select(version, listed).where(version >= bindparam("first")).order_by(version)
+
+
+def following(seen: int, found: list[Row]) -> list[Row] | None:
+    if seen:
+        if not found or found[0][0] != seen:
+            return None
+        del found[0]
+    return None if found and found[-1][0] - seen != len(found) else found
+
+
+def or_update(insert: Any) -> ClauseElement:
+    """Make either dialect's INSERT replace a row that has the same key."""
+    table = insert.table
+    fresh = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+    upsert: ClauseElement = insert.on_conflict_do_update(index_elements=table.primary_key, set_=fresh)
+    return upsert

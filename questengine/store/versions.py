@@ -1,14 +1,19 @@
 """Creating the schema, migrating an older one and refusing a newer one."""
 
+from __future__ import annotations
+
 import logging
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Column, MetaData, PrimaryKeyConstraint, String, Table, func, inspect, select
 
 from questengine.errors import StoreError
 from questengine.store import schema
-from questengine.store.database import Database
+
+if TYPE_CHECKING:
+    from questengine.store.database import Database
 
 logger = logging.getLogger("questengine")
 
@@ -32,11 +37,19 @@ def prepare(database: Database) -> None:
     with database.writing():
         version = stored_version(database)  # another process may have been first
         if version is None:
-            schema.metadata.create_all(database.connection)
-            version_table.create(database.connection)
-            database.connection.execute(version_table.insert().values(version_num=schema.VERSION))
+            create(database, schema.VERSION)
         elif version != schema.VERSION:
             _migrate(database, version)
+
+
+def create(database: Database, version: str) -> None:
+    database.make_room()
+    if version != schema.VERSION:
+        upgrade(database, version)
+        return
+    schema.metadata.create_all(database.connection, checkfirst=False)
+    version_table.create(database.connection)
+    database.connection.execute(version_table.insert().values(version_num=version))
 
 
 def stored_version(database: Database) -> str | None:
@@ -46,13 +59,20 @@ def stored_version(database: Database) -> str | None:
         return None
     version = database.connection.scalar(version_table.select()) if schema.VERSION_TABLE in tables else None
     if version is None:
-        raise StoreError(f"the database {database.name} was not made by questengine; choose another file")
+        raise StoreError(f"the database {database.name} was not made by questengine; choose another")
     if version > schema.VERSION:
         raise StoreError(
             f"the database {database.name} has format {version}, which is newer than this questengine's "
             f"({schema.VERSION}); upgrade questengine"
         )
     return str(version)
+
+
+def game_version(database: Database) -> str:
+    version = stored_version(database)
+    if version is None:
+        raise StoreError(f"the database {database.name} holds no game")
+    return version
 
 
 def upgrade(database: Database, target: str) -> None:
@@ -65,8 +85,7 @@ def upgrade(database: Database, target: str) -> None:
 
 
 def _migrate(database: Database, version: str) -> None:
-    copy = Path(f"{database.name}.format-{version}.{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.backup")
-    database.backup(copy)
+    copy = database.keep_copy(f"format-{version}.{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")
     try:
         upgrade(database, schema.VERSION)
     except Exception as error:  # a migration can raise anything

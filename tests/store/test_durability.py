@@ -33,7 +33,8 @@ def trader(world, batches):
 
 
 def trades(engine):
-    code = "return -Lua_Mession_GetVar(1, 'gold'), Lua_Mession_CountItem(2, 5), Lua_Mession_GetWorldVar('trades')"
+    code = """return -Lua_Mession_GetVar(1, 'gold'), Lua_Mession_CountItem(2, 5),
+        Lua_Mession_GetWorldVar('trades')"""
     [count] = set(engine.run(Execute(code)).values)
     return count
 
@@ -67,6 +68,7 @@ def test_threads_share_an_engine(world):
     assert trades(engine) == 120
 
 
+@pytest.mark.sqlite
 def test_a_full_disk_fails_the_batch_and_memory_equals_the_database(world):
     engine = world.start(TRADE, players=[1, 2])
     cursor = engine._session.store.database.cursor
@@ -79,6 +81,7 @@ def test_a_full_disk_fails_the_batch_and_memory_equals_the_database(world):
     assert trades(world.restart()) == 1
 
 
+@pytest.mark.sqlite
 def test_a_read_only_database_is_named(world):
     engine = world.start(TRADE, players=[1, 2])
     engine._session.store.database.cursor.execute("PRAGMA query_only = ON")
@@ -87,6 +90,7 @@ def test_a_read_only_database_is_named(world):
     assert trades(engine) == 0
 
 
+@pytest.mark.sqlite
 def test_commits_are_synced(world):
     cursor = world.start()._session.store.database.cursor
     assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)

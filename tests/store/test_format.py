@@ -1,7 +1,6 @@
 """The database as a file: its tables, its versions and its backups."""
 
 import re
-import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -15,30 +14,12 @@ from questengine import Execute, GiveItem, SetVar, StoreError
 from questengine.store import schema, versions
 from questengine.store.sqlite import Sqlite
 
-NEXT_FORMAT = """
-import sqlalchemy as sa
-from alembic import op
-revision, down_revision = "9000", "{current}"
-def upgrade():
-    op.add_column("players", sa.Column("title", sa.Text))
-    {more}
-"""
+pytestmark = pytest.mark.sqlite
 
 
 def query(path, sql):
     with closing(sqlite3.connect(path)) as connection, connection:
         return connection.execute(sql).fetchall()
-
-
-@pytest.fixture
-def next_format(tmp_path, monkeypatch):
-    def release(more=""):
-        folder = shutil.copytree(versions.MIGRATIONS, tmp_path / "migrations")
-        (folder / "versions" / "next.py").write_text(NEXT_FORMAT.format(current=schema.VERSION, more=more))
-        monkeypatch.setattr(versions, "MIGRATIONS", folder)
-        monkeypatch.setattr(schema, "VERSION", "9000")
-
-    return release
 
 
 def test_the_migrations_build_the_schema():
@@ -114,20 +95,16 @@ def test_a_backup_is_whole_and_overwrites_nothing(world, tmp_path):
     assert world.open(db=tmp_path / "copy.sqlite").player(1).items == {5: 1}
 
 
-def test_values_come_back_exactly(world):
-    values = [
-        True,
-        1,
-        1.5,
-        "1",
-        "'); DROP TABLE players; --",
-        -(2**63),
-        [1, [2]],
-        {1: "a", "1": "b"},
-        {"$pairs": 1},
-    ]
-    world.start().run_all(SetVar(1, f"v{index}", value) for index, value in enumerate(values))
-    assert repr(list(world.restart().player(1).vars.values())) == repr(values)
+def test_a_backup_restored_under_an_engine_is_not_answered_from_its_cache(world, tmp_path):
+    engine = world.start()
+    engine.backup(tmp_path / "copy.sqlite")
+    engine.run(GiveItem(1, 5))
+    with (
+        closing(sqlite3.connect(tmp_path / "copy.sqlite")) as old,
+        closing(sqlite3.connect(world.db)) as live,
+    ):
+        old.backup(live)
+    assert engine.player(1).items == {}
 
 
 def test_a_write_costs_what_changed(world):

@@ -1,8 +1,21 @@
 """Several engines on one database: none answers from stale state."""
 
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 import pytest
 
-from questengine import CreatePlayer, DeletePlayer, Execute, GiveItem, NotFound, Registry, SetVar, TakeItem
+from questengine import (
+    CreatePlayer,
+    DeletePlayer,
+    Execute,
+    GiveItem,
+    NotFound,
+    Registry,
+    SetVar,
+    TakeItem,
+    Tick,
+)
 from questengine.store.store import COMMITS_KEPT
 
 
@@ -14,6 +27,30 @@ def test_reads_and_refusals_see_the_other_engine(world):
     assert second.player(1).items == {5: 1}
     assert [reply.ok for reply in second.run_all([TakeItem(1, 5), GiveItem(2, 5)])] == [True, True]
     assert first.run(TakeItem(1, 5)).reason == "not_enough"
+
+
+def test_each_timer_fires_once_however_many_engines_tick(world, clock):
+    everyone = range(1, 41)
+    first = world.start("function Event_1_Request(p) Lua_Mession_GiveItem(p, 5) end", players=everyone)
+    engines = [first, world.open(), world.open()]
+    with ThreadPoolExecutor(3) as pool:
+        for _ in range(5):
+            first.run_all(Execute(f"Lua_Mession_StartTimer({player}, 10, 1)") for player in everyone)
+            clock.advance(10)
+            assert sum(pool.map(lambda engine: bool(engine.run(Tick()).changes), engines)) == 1
+    assert all(first.player(player).items == {5: 5} for player in everyone)
+
+
+def test_engines_that_start_at_once_on_an_empty_database_share_it(world):
+    line_up = Barrier(4)
+
+    def start(player):
+        line_up.wait()
+        return world.open().run(CreatePlayer(player, "Early")).ok
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(start, [1, 2, 3, 4]))
+    assert list(world.open().players()) == [1, 2, 3, 4]
 
 
 def test_a_player_deleted_and_made_again_is_not_the_old_one(world):

@@ -13,6 +13,7 @@ TYPES: dict[str, Any] = {
     "flag": sa.Integer,
     "time": sa.Double,
     "text": sa.Text,
+    "key": sa.Text().with_variant(sa.Text(collation="C"), "postgresql"),
     "blob": sa.LargeBinary,
 }
 # Each table's key, then its other columns.
@@ -24,13 +25,13 @@ TABLES = {
         "stage:id was_ready:flag given:text withheld:text",
     ),
     "items": ("player:id item:id", "count:id"),
-    "variables": ("player:id name:text", "value:text"),
+    "variables": ("player:id name:key", "value:text"),
     "timers": ("player:id handle:id", "due:time event:id args:text quest:id"),
-    "world_variables": ("name:text", "value:text"),
+    "world_variables": ("name:key", "value:text"),
     "instances": ("run:id", "instance:id closes_at:time players:text variables:text"),
     "outbox": ("id:id", "player:id name:text args:text"),
-    "counters": ("name:text", "value:id"),
-    "requests": ("id:text", "fingerprint:blob reply:blob expires_at:time"),
+    "counters": ("name:key", "value:id"),
+    "requests": ("id:key", "fingerprint:blob reply:blob expires_at:time"),
     "commits": ("version:id", "touched:blob"),
 }
 

@@ -1,0 +1,76 @@
+"""Statements for SQLite, where a call is cheap and binding values is the cost."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from itertools import chain
+from typing import Any, Final
+
+from sqlalchemy import ClauseElement, Dialect, Table, bindparam
+from sqlalchemy.dialects.sqlite import insert
+
+from questengine.store.rows import Row
+from questengine.store.statements import Build, Key, Statements, or_update
+
+ROWS_AT_ONCE: Final = 40
+KEYS_AT_ONCE: Final = 250
+
+
+class SqliteStatements(Statements):
+    def __init__(
+        self, dialect: Dialect, cursor: sqlite3.Cursor, reading: Callable[[], AbstractContextManager[None]]
+    ) -> None:
+        super().__init__(dialect)
+        self._cursor = cursor
+        self._reading = reading
+
+    def query(self, key: Key, build: Build, *params: object) -> list[Row]:
+        return self._cursor.execute(self._compiled(key, build), params).fetchall()
+
+    def execute(self, key: Key, build: Build, rows: Sequence[Row]) -> None:
+        self._cursor.executemany(self._compiled(key, build), rows)
+
+    def select(self, table: Table, keys: Sequence[object]) -> list[Row]:
+        size = 1 if len(keys) < 8 else KEYS_AT_ONCE
+
+        def build() -> ClauseElement:
+            wanted = table.c[0].in_([bindparam(f"key{number}") for number in range(size)])
+            return table.select().where(wanted).order_by(*table.primary_key)
+
+        found: list[Row] = []
+        for start in range(0, len(keys), size):
+            some = keys[start : start + size]
+            found += self.query(("select", table, size), build, *some, *[some[0]] * (size - len(some)))
+        return found
+
+    def select_each(self, tables: Sequence[Table], keys: Sequence[object]) -> list[list[Row]]:
+        with self._reading():
+            owners = self.select(tables[0], keys)
+            present = [row[0] for row in owners]
+            return [owners, *(self.select(table, present) for table in tables[1:])]
+
+    def upsert(self, table: Table, rows: Sequence[Row]) -> None:
+        # Many rows to a statement take a third less time than one each.
+        bulk = len(rows) - len(rows) % ROWS_AT_ONCE
+        if bulk:
+            groups = [tuple(chain(*rows[at : at + ROWS_AT_ONCE])) for at in range(0, bulk, ROWS_AT_ONCE)]
+            self.execute(("upsert many", table), lambda: _upsert(table, ROWS_AT_ONCE), groups)
+        if rows[bulk:]:
+            self.execute(("upsert", table), lambda: _upsert(table, 1), rows[bulk:])
+
+    def delete(self, table: Table, keys: Sequence[Row]) -> None:
+        width = len(keys[0])
+
+        def build() -> ClauseElement:
+            return table.delete().where(
+                *(column == bindparam(f"key_{column.name}") for column in table.c[:width])
+            )
+
+        self.execute(("delete", table, width), build, keys)
+
+
+def _upsert(table: Table, count: int) -> ClauseElement:
+    rows: list[dict[str, Any]] = [
+        {column.name: bindparam(f"{column.name}_{row}") for column in table.c} for row in range(count)
+    ]
+    return or_update(insert(table).values(rows))
