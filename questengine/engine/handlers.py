@@ -1,6 +1,7 @@
 """Each command: check its values, then hand over to a rule."""
 
 from collections.abc import Callable, Set
+from itertools import islice
 from typing import Any, Final
 
 from questengine.engine import commands as c
@@ -25,6 +26,7 @@ from questengine.rules.turn import Turn
 from questengine.rules.values import LARGEST
 from questengine.state.model import Value
 
+MAX_ACKS: Final = 1_000_000
 MAX_CODE: Final = 1 << 20
 
 
@@ -63,7 +65,7 @@ def _call_npc(turn: Turn, command: c.CallNpc) -> None:
     if hooks is None or hook not in hooks:
         dialogue.check_known(turn, npc)
         raise _missing("unknown_hook", f"NPC_{npc}_{values.name(hook, 'the hook')}", turn)
-    if command.args == ():
+    if type(command.args) is tuple and not command.args:
         turn.scripts.call_npc(hooks[hook], player, map_id)
     else:
         turn.scripts.call_with(hooks[hook], player.id, [map_id, player.id, *values.arguments(command.args)])
@@ -143,6 +145,8 @@ def _tick(turn: Turn, command: c.Tick) -> None:
 def _ack(turn: Turn, command: c.Ack) -> None:
     if not isinstance(command.ids, list | tuple | range | Set):
         raise values.wrong("ids", "a list of effect IDs", command.ids)
+    if list(islice(command.ids, MAX_ACKS, MAX_ACKS + 1)):
+        raise Misuse("limit", f"one Ack takes at most {MAX_ACKS:,} IDs")
     effects.acknowledge(turn, [values.whole(effect, "an effect ID") for effect in command.ids])
 
 

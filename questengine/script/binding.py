@@ -46,8 +46,6 @@ class Binding:
             body.append("if rest: raise wrong_count()")
         for index, parameter in enumerate(function.parameters):
             body += self._check(index, parameter)
-        if function.takes_turn:
-            body.append("known[2] = False")
         arguments = ["turn"] * function.takes_turn + names + ["*convert_rest(rest)"] * bool(function.rest)
         call = f"implementation({', '.join(arguments)})"
         body.append(f"return {call}" if self._result_is_safe() else f"return push({call})")
@@ -59,7 +57,6 @@ class Binding:
             "if_no_player": function.if_no_player,
             "turn": self._turn,
             "players": self._turn.players,
-            "known": self._bridge["known"],
             "texts": self._texts,
             "fail": self._bridge.fail,
             "convert": self._convert,

@@ -9,7 +9,7 @@ from lupa.lua54 import LuaError
 from questengine.errors import StoreError
 from questengine.rules.refusal import Misuse, Refusal, ScriptError
 from questengine.rules.turn import Turn
-from questengine.script.bridge import Bridge
+from questengine.script.bridge import Abort, Bridge
 from questengine.script.bytecode import Compiled
 from questengine.script.tracebacks import Frame, explain, read_frames, readable
 from questengine.state.model import Value
@@ -39,11 +39,13 @@ class Host:
         self._bridge = bridge
         self._enter = bridge["enter"]
         self._enter_npc = bridge["enter_npc"]
+        turn.published = bridge["known"]
         self._nesting = 0
         self._dumps: dict[str, bytes] = {}
 
     def call_npc(self, handler: int, player: Player, map_id: int) -> None:
-        if not self._enter_npc(self._turn.interaction, player.id, player.mission, handler, map_id):
+        slot = player.running[player.mission].item if player.mission else 0
+        if not self._enter_npc(self._turn.interaction, player.id, player.mission, slot, handler, map_id):
             self._raise(self._turn.floor, player.id, handler, (map_id, player.id))
 
     def call_with(self, handler: int, actor: int, args: Sequence[Value]) -> None:
@@ -126,7 +128,10 @@ class Host:
 
     def _failure(self) -> tuple[str, list[Frame], bool]:
         with self._bridge.unlimited():
-            message, frames, nested = self._bridge["failure"]()
+            message, frames, nested, exception = self._bridge["failure"]()
+            # Ctrl-C can strike as a binding starts, before it is ready to note anything.
+            if isinstance(exception, BaseException) and not isinstance(exception, Abort):
+                self._bridge.fail("a registered function", exception)
             return readable(message), read_frames(frames), nested
 
     def _recover(self, watch_lines: bool) -> None:

@@ -1,9 +1,9 @@
 from questengine.state.player cimport Player
 
-cdef object ACTIVE, READY, QUEST
+cdef object ACTIVE, READY, QUEST, MISSION
 
 cdef class Workspace:
-    cdef public object source
+    cdef public object source, published
     cdef public dict players, shared
     cdef public set absent
     cdef public list log, journal

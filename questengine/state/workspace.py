@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from random import Random
-from typing import Any, Protocol
+from typing import Any, Final, Protocol
 
 from questengine.state.changes import (
     FIELD,
@@ -18,6 +18,8 @@ from questengine.state.changes import (
 )
 from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, QuestEntry, Timer, Value
 from questengine.state.player import Player
+
+MISSION: Final = 2
 
 
 class Source(Protocol):
@@ -45,6 +47,8 @@ class Workspace:
         self.log_limit = sys.maxsize
         # The batch's logs, field after field: thousands of live tuples would keep the collector busy.
         self.journal: list[Any] = []
+        # What a running script was told in advance. A change withdraws it, so that the script asks.
+        self.published: Any = {}
 
     def log_is_full(self) -> Exception:
         return OverflowError("too many changes")
@@ -102,10 +106,9 @@ class Workspace:
             player.running[quest] = new
         else:
             player.running.pop(quest, None)
-        if new.current:
-            player.mission = quest
-        elif player.mission == quest:
-            player.mission = 0
+        if new.current or player.mission == quest:
+            player.mission = quest if new.current else 0
+            self.published[MISSION] = False
 
     def put_item(self, player: Player, item: int, count: int | None) -> None:
         self._put(player.id, ITEM, player.items, item, count or None)

@@ -107,3 +107,29 @@ def test_unknown_and_duplicate_things_are_named(world):
     assert [r.reason for r in replies] == ["unknown_player", "unknown_npc", "unknown_hook", "player_exists"]
     assert "did you mean NPC_1001_OnEvents?" in replies[2].detail
     assert engine.player(1).name == "Player 1"
+
+
+def test_a_script_sees_its_own_changes_to_the_mission(world):
+    script = """
+        local function look(p)
+          Lua_Mession_Say(p, "{1} {2} {3} {4}", Lua_Mession_IsHave(p), Lua_Mession_GetID(p),
+            Lua_Mession_GetItemID(p, 7), Lua_Mession_GetID(2))
+        end
+        function NPC_1_OnDefault(map, p)
+          look(p) Lua_Mession_SetID(p, 7) look(p)
+        end
+        function NPC_1_OnSlot(map, p)
+          look(p) Lua_Mession_SetItemID(p, 7, 300) look(p)
+        end
+        function NPC_1_OnFail(map, p)
+          look(p) Lua_Mession_Fail(p, 7) look(p)
+        end
+    """
+    replies = world.start(script, players=[1, 2]).run_all(
+        [Click(1, 1), CallNpc(1, 1, "OnSlot"), CallNpc(1, 1, "OnFail")]
+    )
+    assert [[message.text for message in reply.messages] for reply in replies] == [
+        ["false 0 0 0", "true 7 0 0"],
+        ["true 7 0 0", "true 7 300 0"],
+        ["true 7 300 0", "false 0 0 0"],
+    ]

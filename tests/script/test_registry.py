@@ -1,3 +1,5 @@
+import _thread
+import threading
 from typing import Any, Literal
 
 import pytest
@@ -81,6 +83,18 @@ def test_an_interrupt_is_not_swallowed_and_commits_nothing(world, registry):
     with pytest.raises(KeyboardInterrupt):
         engine.run_all([Execute("Mail(1, 1)"), Execute("pcall(Broken, 3)")])
     assert engine.run(Execute("return Lua_Mession_CountItem(1, 7)")).values == [0]
+
+
+def test_an_interrupt_between_two_calls_is_not_mistaken_for_a_script_error(world, registry):
+    @registry.function("Arm")
+    def arm() -> None:
+        threading.Timer(0.001, _thread.interrupt_main).start()
+
+    engine = world.start(settings="[limits]\nseconds = 30\ninstructions = 1000000000000", registry=registry)
+    for _ in range(5):
+        with pytest.raises(KeyboardInterrupt):
+            engine.run(Execute("Arm() while true do for i = 1, 500 do end Lua_Mession_CountItem(1, 1) end"))
+        assert engine.run(Execute("return 1")).values == [1]
 
 
 def test_a_function_that_calls_the_engine_fails_instead_of_hanging(world, registry):

@@ -49,7 +49,7 @@ def set_item_id(turn: Turn, player: Player, quest: QuestOr0, item: ItemOr0) -> b
     return True
 
 
-@registry.function("Lua_Mession_GetItemID", if_no_player=0)
+@registry.function("Lua_Mession_GetItemID", if_no_player=0, shim="slot")
 def get_item_id(player: Player, quest: QuestOr0) -> int:
     """The item ID in the slot of the quest's active run, or 0."""
     run = player.running.get(quest)

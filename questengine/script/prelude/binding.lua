@@ -36,7 +36,7 @@ function shims.event(check)
   end
 end
 
--- The mission came with the call, which saves asking for it.
+-- The mission and its slot came with the call, which saves asking for them.
 function shims.has_mission(ask)
   return function(player, extra)
     local mission = known[2]
@@ -53,6 +53,14 @@ function shims.mission(ask)
     if mission and player == known[1] and extra == nil then return mission end
     if extra == nil then return ask(player) end
     return ask(first, player, extra)
+  end
+end
+
+function shims.slot(ask)
+  return function(player, quest, extra)
+    if quest and quest == known[2] and player == known[1] and extra == nil then return known[3] end
+    if extra == nil then return ask(player, quest) end
+    return ask(player, quest, extra)
   end
 end
 

@@ -9,7 +9,7 @@ local NO_MEMORY = "not enough memory"
 local STRIDE, HEAVY_STRIDE, PER_LINE, LOOK_EVERY, HEAVY_KB = 100, 20, 4, 800, 1024
 local MAX_DEPTH, MAX_FRAMES = 2000, 12
 
--- The player being served and, until a function may have changed it, their mission.
+-- The player being served and, until either changes, their mission and its item slot.
 local handlers, known = sandbox.handlers, sandbox.known
 local interaction, counted
 local stride, spent, next_look, last_used, looked_at, second = STRIDE, 0, 0, 0, nil, nil
@@ -59,6 +59,7 @@ end
 local function on_error(problem)
   local kind = type(problem)
   doom((kind == "string" or kind == "number") and problem .. "" or "error() was given a " .. kind)
+  if kind == "userdata" then failure.exception = failure.exception or problem end
   return "stopped"
 end
 
@@ -138,19 +139,19 @@ function sandbox.enter(serial, actor, handler, ...)
   return (xpcall(handlers[handler], on_error, ...))
 end
 
-function sandbox.enter_npc(serial, player, mission, handler, map)
+function sandbox.enter_npc(serial, player, mission, slot, handler, map)
   if sandbox.assigned and serial ~= interaction then sandbox.forget_globals() end
-  interaction, known[1], known[2] = serial, player, mission
+  interaction, known[1], known[2], known[3] = serial, player, mission, slot
   return (xpcall(handlers[handler], on_error, map, player))
 end
 
--- What went wrong, where, and whether an outer script is still running.
+-- What went wrong, where, whether an outer script is still running, and any Python exception.
 function sandbox.failure()
   local nested = frames(1)[1] ~= nil
   doom(NO_MEMORY) -- the one error for which Lua calls no handler
   local message, found = failure[1], failure[2]
   if message == NO_MEMORY then found = last_line or {} end
-  return message, found, nested
+  return message, found, nested, failure.exception
 end
 
 -- `watch_lines` is for finding the line that ran out of memory, which Lua does not say.
