@@ -76,7 +76,8 @@ def single(folder: Path) -> Iterator[str]:
         steps = cycle([step(1) for step in SCRIPTED])
         plain, ours = side_by_side(3000, commit, lambda: engine.run(next(steps)))
         [read] = side_by_side(3000, lambda: engine.journal(1))
-    yield f"one run: {ours * 1e6:.0f} µs, {ours / plain:.2f}x a bare synced commit; one read: {read * 1e6:.0f} µs"
+    yield f"one run: {ours * 1e6:.0f} µs, {ours / plain:.2f}x a bare synced commit"
+    yield f"one read: {read * 1e6:.0f} µs"
 
 
 def tables(folder: Path) -> Iterator[str]:
@@ -84,7 +85,7 @@ def tables(folder: Path) -> Iterator[str]:
         ids = range(1, CROWD + 1)
         scripted, table = side_by_side(100, crowd(engine, SCRIPTED, ids), crowd(engine, TABLE, ids))
     rates = len(SCRIPTED) * GROUP / scripted, len(TABLE) * GROUP / table
-    yield f"commands a second: scripted {rates[0]:,.0f}, table quests {rates[1]:,.0f} ({rates[1] / rates[0]:.2f}x)"
+    yield f"commands a second: scripted {rates[0]:,.0f}, table quests {rates[1]:,.0f}"
 
 
 def growth(folder: Path) -> Iterator[str]:
@@ -124,7 +125,8 @@ def loading(folder: Path) -> Iterator[str]:
     code = (
         "import time; started = time.perf_counter(); import sqlalchemy; print(time.perf_counter() - started)"
     )
-    yield f"import sqlalchemy: {min(float(subprocess.check_output([sys.executable, '-c', code])) for _ in range(3)):.2f} s"
+    imports = [float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3)]
+    yield f"import sqlalchemy: {min(imports):.2f} s"
     for quests in (1480, 14_800, 50_000):
         [took] = side_by_side(3, partial(load_catalogue, generate(folder / str(quests), quests)))
         yield f"loading {quests:,} quests: {took:.2f} s"

@@ -44,7 +44,8 @@ def steps(engine: q.Engine, quest: int) -> Iterator[tuple[str, Callable[[int], q
     yield "Report", lambda p: q.Report(p, hunt.kind, hunt.targets[0], hunt.count)
     yield "Submit", lambda p: q.Submit(p, quest, min(row.reward_choices, default=None))
     yield "Invoke", lambda p: q.Invoke("Lua_Mession_Effect", [p, "mail", "hello"])
-    yield "Ack", lambda p: q.Ack([effect.id for effect in engine.outbox()[p % BATCH :][:1]])
+    effects = (effect.id for effect in engine.outbox())
+    yield "Ack", lambda _: q.Ack([next(effects)])
     yield "Execute", lambda p: q.Execute(f"return Lua_Mession_AddVar({p}, 'gold', 1)")
     yield "Tick", lambda _: q.Tick()
     yield "DeletePlayer", q.DeletePlayer

@@ -10,7 +10,7 @@ from msgspec import Struct
 from questengine.engine.commands import Command
 from questengine.rules import markup, menus
 from questengine.state import changes
-from questengine.state.changes import RECORD_SIZE, Record
+from questengine.state.changes import EFFECT, FAILURE, FIELD, MESSAGE, QUEST, RECORD_SIZE, Record
 from questengine.state.model import Effect, Menu, QuestEntry, Span, Value
 
 
@@ -137,32 +137,40 @@ def options_of(menu: Menu | None) -> list[Option]:
 
 
 def _build(reply: Reply) -> Outcome:
-    outcome = Outcome(reply.ok, reply.reason, reply.detail, [], [], {}, [], [], reply._values or [], [])
+    messages, effects, failures = [], [], []
+    changed: list[Change] = []
     last_menus = {}
-    for record in reply._log:
-        owner, kind, key, old, new = record
-        if kind == changes.MESSAGE:
-            outcome.messages.append(Message(owner, key, *markup.render(old, new.name, new.args)))
-        elif kind == changes.FAILURE:
-            outcome.failures.append(Failure(owner, key, old, new))
-        elif kind == changes.EFFECT and new:
-            outcome.effects.append(deepcopy(new))
-        elif kind == changes.FIELD and key == "menu":
-            last_menus[owner] = new
-        else:
-            outcome.changes.extend(_changes(*record))
-    outcome.menus.update((player, options_of(menu)) for player, menu in last_menus.items())
-    actor = getattr(reply._command, "player", 0)
-    outcome.options.extend(
-        next((options for player, options in outcome.menus.items() if player == actor), ())
+    for owner, kind, key, old, new in reply._log:
+        if kind == QUEST:
+            _add_quest_changes(changed, owner, key, old, new)
+        elif kind == MESSAGE:
+            text, spans = markup.render(old, new.name, new.args)
+            messages.append(Message(owner, key, text, spans))
+        elif kind == FIELD:
+            if key == "menu":
+                last_menus[owner] = new
+            elif key != "serial":
+                changed.append(Change(owner, key, None, None, old, new))
+        elif kind == FAILURE:
+            failures.append(Failure(owner, key, old, new))
+        elif kind < EFFECT:
+            changed += _changes(owner, kind, key, old, new)
+        elif kind == EFFECT and new:
+            effects.append(deepcopy(new))
+    options: list[Option] = []
+    opened = {}
+    for player, menu in last_menus.items():
+        opened[player] = options_of(menu)
+        if player == getattr(reply._command, "player", 0):
+            options += opened[player]
+    values = reply._values or []
+    return Outcome(
+        reply.ok, reply.reason, reply.detail, messages, options, opened, changed, effects, values, failures
     )
-    return outcome
 
 
 def _changes(owner: int, kind: int, key: Any, old: Any, new: Any) -> Iterator[Change]:
-    if kind == changes.QUEST:
-        yield from _quest_changes(owner, key, old, new)
-    elif kind == changes.ITEM:
+    if kind == changes.ITEM:
         yield Change(owner, "item", key, None, old or 0, new or 0)
     elif kind in (changes.VAR, changes.WORLD_VAR):
         yield Change(owner, "var" if owner else "world_var", None, key, deepcopy(old), deepcopy(new))
@@ -170,8 +178,6 @@ def _changes(owner: int, kind: int, key: Any, old: Any, new: Any) -> Iterator[Ch
         yield Change(owner, "timer", key, None, old and old.due, new and new.due)
     elif kind == changes.PLAYER:
         yield Change(owner, "player", owner, None, old and old.name, new and new.name)
-    elif kind == changes.FIELD and key != "serial":
-        yield Change(owner, key, None, None, old, new)
     elif kind == changes.INSTANCE and not (old and new):
         yield Change(0, "instance_run", key, None, old and old.instance, new and new.instance)
     elif kind == changes.INSTANCE:
@@ -180,13 +186,16 @@ def _changes(owner: int, kind: int, key: Any, old: Any, new: Any) -> Iterator[Ch
                 yield Change(0, "instance_var", key, name, deepcopy(before), deepcopy(after))
 
 
-def _quest_changes(player: int, quest: int, old: QuestEntry, new: QuestEntry) -> Iterator[Change]:
-    for key in {**old.progress, **new.progress}:
-        if (before := old.progress.get(key, 0)) != (after := new.progress.get(key, 0)):
-            yield Change(player, "progress", quest, key, before, after)
+def _add_quest_changes(
+    changed: list[Change], player: int, quest: int, old: QuestEntry, new: QuestEntry
+) -> None:
+    if old.progress is not new.progress:
+        for key in {**old.progress, **new.progress}:
+            if (before := old.progress.get(key, 0)) != (after := new.progress.get(key, 0)):
+                changed.append(Change(player, "progress", quest, key, before, after))
     if old.state != new.state:
-        yield Change(player, "quest", quest, None, old.state, new.state)
+        changed.append(Change(player, "quest", quest, None, old.state, new.state))
     if old.current != new.current:
-        yield Change(player, "mission", None, None, quest * old.current, quest * new.current)
+        changed.append(Change(player, "mission", None, None, quest * old.current, quest * new.current))
     if old.item != new.item:
-        yield Change(player, "slot", quest, None, old.item, new.item)
+        changed.append(Change(player, "slot", quest, None, old.item, new.item))
