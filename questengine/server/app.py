@@ -1,18 +1,23 @@
 """The ASGI application: the token, the body, the endpoint and the answer, in that order."""
 
+import math
 from collections.abc import Mapping
 from time import perf_counter
+from typing import Final
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
+from questengine.errors import StoreError
 from questengine.server import endpoints, wire  # noqa: F401 - importing declares them
 from questengine.server.access import Token
 from questengine.server.options import BODIES_HELD
-from questengine.server.rejections import Rejection, explain
+from questengine.server.rejections import Rejection, explain, logger
 from questengine.server.routing import ENDPOINTS, JSON, Call, Endpoint
 from questengine.server.service import Service
+
+QUIET_SECONDS: Final = 10  # between two lines of log about a failing database
 
 
 class App:
@@ -28,6 +33,7 @@ class App:
             if not route.param_convertors
         }
         self.bytes_held = 0
+        self._quiet_until = -math.inf
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started, status = perf_counter(), 200
@@ -42,6 +48,11 @@ class App:
         except Exception as error:
             rejection = explain(error)
             status = rejection.status
+            if isinstance(error, StoreError) and started > self._quiet_until:
+                self._quiet_until = started + QUIET_SECONDS
+                logger.error("requests are getting 503: %s", error)
+            # Its frames hold the body in a cycle, and the collector does not go by bytes.
+            error.__traceback__ = error.__context__ = error.__cause__ = None
             await _answer(send, status, JSON, wire.write(rejection.body), rejection.headers)
         name = scope["endpoint"].name if scope.get("endpoint") else "none"
         self.service.metrics.request(name, status).observe(perf_counter() - started)

@@ -1,8 +1,9 @@
-"""uvicorn's HTTP/1.1, with the two bounds that it lacks: the size of a head, and the time to arrive."""
+"""uvicorn's HTTP/1.1, with a bound on the size of a head and on the time to arrive, and no upgrades."""
 
 import asyncio
 from http import HTTPStatus
 
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from questengine.server import wire
@@ -29,21 +30,43 @@ class Connection(HttpToolsProtocol):
             self._silence()
         self._is_arriving = True
         self._head += len(data)
-        super().data_received(data)
+        super().data_received(b"")  # stops its idle timer
+        self._parse(data)
         if self._head > MAX_HEAD:
             self._turn_away("head_too_large", f"the URL and headers are over {MAX_HEAD:,} bytes")
         elif self._is_arriving and self._alarm is None:
             detail = f"a request must arrive whole within {self.arrival_seconds:g} seconds"
             self._alarm = self.loop.call_later(self.arrival_seconds, self._turn_away, "too_slow", detail)
 
+    def on_headers_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            super().on_headers_complete()
+
     def on_body(self, body: bytes) -> None:
         self._head = 0
         super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._head, self._is_arriving = 0, False
-        self._silence()
-        super().on_message_complete()
+        if not self.parser.should_upgrade():
+            self._head, self._is_arriving = 0, False
+            self._silence()
+            super().on_message_complete()
+
+    def _parse(self, data: bytes) -> None:
+        """Java's client offers HTTP/2 with each request, and the parser would drop the body of those."""
+        while True:
+            try:
+                return self.parser.feed_data(data)
+            except HttpParserUpgrade as offer:
+                kept = [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
+                if len(kept) == len(self.headers):  # CONNECT
+                    break
+                line = b"%s %s HTTP/1.1" % (self.parser.get_method(), self.url)
+                data = b"\r\n".join([line, *kept, b"", data[offer.args[0] :]])
+                self.parser = HttpRequestParser(self)
+            except HttpParserError:
+                break
+        self.send_400_response("This is not an HTTP/1.1 request.")
 
     def _silence(self) -> None:
         if self._alarm:

@@ -1,5 +1,6 @@
 """Servers for tests, in a thread or in a process, and a client. All on 127.0.0.1."""
 
+import asyncio
 import json
 import os
 import socket
@@ -105,8 +106,7 @@ class InThread(Client):
         listener, ready = running.listen(HOST, 0), threading.Event()
         self.port = listener.getsockname()[1]
         self.server = running.Server(self.service, Token(TOKEN.encode(), "the test"), ready.set)
-        self._thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
-        self._thread.start()
+        threading.Thread(target=self.server.run, args=([listener],), daemon=True).start()
         assert ready.wait(PATIENCE)
 
     def pulses(self, count):
@@ -116,8 +116,12 @@ class InThread(Client):
             until(lambda last=last: self.ask("GET", "/health") and self.service.pulsed_at != last)
 
     def stop(self):
+        """It leaves the engine alone from now on. uvicorn takes a while longer, which no test waits for."""
+        asyncio.run_coroutine_threadsafe(self._drain(), self.server.servers[0].get_loop()).result(PATIENCE)
+
+    async def _drain(self):
+        self.service.drain()
         self.server.should_exit = True
-        self._thread.join(PATIENCE)
 
 
 class InProcess(Client):

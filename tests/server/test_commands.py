@@ -3,7 +3,7 @@ import shutil
 from random import Random
 
 import pytest
-from server.serving import command
+from server.serving import answer_on, command
 from worlds import ROOT
 
 from questengine import Click, CreatePlayer, Report
@@ -154,6 +154,18 @@ def test_a_wrong_url_says_what_is_wrong(world, serve):
         assert (*answer.refusal, answer.json["field"]) == (400, "bad_request", field)
     assert server.ask("GET", "/v1/nothing").refusal == (404, "unknown_path")
     assert server.ask("GET", "/v1/commands").headers["allow"] == "POST"
+
+
+def test_an_offer_of_http_2_is_ignored_and_the_body_is_kept(world, serve):
+    server, body = serve(world.start()), b'[{"type": "GiveItem", "player": 1, "item": 5}]'
+    offer = ["Connection: Upgrade, HTTP2-Settings", "Upgrade: h2c", f"Content-Length: {len(body)}"]
+    with server.begin("POST /v1/commands", *offer, body=body[:9]) as connection:
+        server.pulses(1)
+        connection.sendall(body[9:])
+        assert answer_on(connection).json[0]["ok"]
+    for line in ("CONNECT 127.0.0.1:1", "NOT HTTP"):
+        with server.begin(line) as connection:
+            assert answer_on(connection).status == 400
 
 
 def test_metrics_count_commands_and_requests(starter):

@@ -1,7 +1,10 @@
 """Requests that share a commit, and the limits on what may wait."""
 
+import gc
+import json
 import socket
 import sqlite3
+import tracemalloc
 from contextlib import closing
 
 import pytest
@@ -99,13 +102,15 @@ def test_the_server_recovers_from_a_failing_database(world, serve, caplog):
     with closing(sqlite3.connect(world.db, isolation_level=None)) as db:
         db.execute("ALTER TABLE commits RENAME TO elsewhere")
         db.execute("ALTER TABLE timers RENAME TO away")
-        assert server.post(gift(1, request_id="r")).refusal == (503, "store_error")
+        for _ in range(2):
+            assert server.post(gift(1, request_id="r")).refusal == (503, "store_error")
         server.pulses(3)
         assert server.ask("GET", "/health").refusal == (503, "store_error")
         db.execute("ALTER TABLE elsewhere RENAME TO commits")
         db.execute("ALTER TABLE away RENAME TO timers")
     until(lambda: server.ask("GET", "/health").status == 200)
     assert server.run(gift(1, request_id="r"))[0]["changes"][0]["new"] == 1
+    assert caplog.text.count("requests are getting 503") == 1
     assert 1 <= caplog.text.count("will keep trying") <= 2
 
 
@@ -133,6 +138,18 @@ def test_size_limits_are_met_without_waiting_for_the_rest(world, serve):
     with socket.create_connection((HOST, server.port), PATIENCE) as wordy:
         wordy.sendall(b"GET /health HTTP/1.1\r\nCookie: ".ljust(65_537, b"a"))
         assert answer_on(wordy).refusal == (431, "head_too_large")
+
+
+def test_a_refused_body_is_freed_without_the_collector(world, serve):
+    server, body = serve(world.start()), json.dumps([gift(1, request_id="x" * 900_000), {}])
+    gc.disable()
+    tracemalloc.start()
+    try:
+        assert {server.ask("POST", "/v1/commands", body).status for _ in range(10)} == {400}
+        assert tracemalloc.get_traced_memory()[0] < 3 * len(body)
+    finally:
+        tracemalloc.stop()
+        gc.enable()
 
 
 def test_unfinished_bodies_hold_a_bounded_amount_until_they_go(world, serve):
