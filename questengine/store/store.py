@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 import msgspec
-from sqlalchemy import Table, bindparam, func, literal_column, select
+from sqlalchemy import bindparam, func, literal_column, select
 
 from questengine.errors import DamagedRow
 from questengine.state import changes
@@ -16,7 +16,6 @@ from questengine.state.player import Player
 from questengine.store import rows, schema, versions
 from questengine.store.database import open_database
 from questengine.store.rows import HOLDINGS, SHARED
-from questengine.store.statements import Statements
 from questengine.store.writes import Subject, Writes
 
 COMMITS_KEPT: Final = 1024
@@ -47,7 +46,7 @@ class Store:
 
     def __init__(self, location: str | Path) -> None:
         self.database = open_database(location)
-        self._sql = Statements(self.database)
+        self._sql = self.database.statements
         try:
             self._version = self._prepare()
         except BaseException:
@@ -57,34 +56,29 @@ class Store:
     @_explained
     def _prepare(self) -> int:
         versions.prepare(self.database)
-        return self._latest_version()
+        return self._sql.latest_version()
 
     @_explained
     def news(self) -> set[Subject] | None:
         """What others have committed since the last call, or None if that is no longer known."""
-        table = schema.commits
-        found = self._sql.query(
-            ("news",),
-            lambda: table.select().where(table.c.version > bindparam("seen")).order_by(table.c.version),
-            self._version,
-        )
-        if not found:
-            return set()
-        if found[-1][0] - self._version != len(found):
+        found = self._sql.commits_after(self._version)
+        if found is None:
             with self.database.reading():
                 versions.stored_version(self.database)
-            self._version = found[-1][0]
+                self._version = self._sql.latest_version()
             return None
-        self._version = found[-1][0]
+        if found:
+            self._version = found[-1][0]
         return {subject for _, touched in found for subject in _subjects(touched)}
 
     @_explained
     def load_players(self, ids: Sequence[int]) -> dict[int, Player]:
-        with self.database.reading():
-            players = {row[0]: rows.read_player(*row) for row in self._sql.select(schema.players, ids)}
-            for kind, (table, _, read) in HOLDINGS.items():
-                for row in self._sql.select(table, list(players)):
-                    players[row[0]].holding(kind)[row[1]] = read(row)
+        tables = [schema.players, *(holding.table for holding in HOLDINGS.values())]
+        owners, *held = self._sql.select_each(tables, ids)
+        players = {row[0]: rows.read_player(*row) for row in owners}
+        for (kind, holding), found in zip(HOLDINGS.items(), held, strict=True):
+            for row in found:
+                players[row[0]].holding(kind)[row[1]] = holding.read(row)
         return players
 
     @_explained
@@ -118,11 +112,11 @@ class Store:
 
     @_explained
     def outbox(self, after: int, limit: int) -> list[Effect]:
-        return list(map(SHARED[changes.EFFECT].read, self._page(schema.outbox, after, limit)))
+        return list(map(SHARED[changes.EFFECT].read, self._sql.page(schema.outbox, after, limit)))
 
     @_explained
     def player_names(self, after: int, limit: int) -> dict[int, str]:
-        return {row[0]: row[1] for row in self._page(schema.players, after, limit)}
+        return {row[0]: row[1] for row in self._sql.page(schema.players, after, limit)}
 
     @_explained
     def backup(self, target: Path) -> None:
@@ -170,11 +164,3 @@ class Store:
                 ("prune",), lambda: table.delete().where(table.c.version <= bindparam("old")), old
             )
         self._written = version
-
-    def _latest_version(self) -> int:
-        return self._sql.query(("latest",), lambda: select(func.max(schema.commits.c.version)))[0][0] or 0
-
-    def _page(self, table: Table, after: int, limit: int) -> Sequence[Any]:
-        page = table.select().where(table.c[0] > after).order_by(table.c[0]).limit(limit)
-        with self.database.reading():
-            return self.database.connection.execute(page).all()
