@@ -1,6 +1,6 @@
 """`python cli.py ...` is `questengine ...`."""
 
-from questengine.cli import main
+from questengine.cli import launch
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(launch())

@@ -58,7 +58,8 @@ def _root(
     """Write, try and run quests: Lua scripts and tables on a durable engine."""
 
 
-def build() -> typer.Typer:
+def build(words: Sequence[str] = ()) -> typer.Typer:
+    """The whole app or, to start sooner, only the command that `words` name."""
     for module in pkgutil.iter_modules(commands.__path__):
         import_module(f"{commands.__name__}.{module.name}")
     app = typer.Typer(
@@ -70,7 +71,8 @@ def build() -> typer.Typer:
     )
     app.callback()(declare.callback_for(_root, first=True))
     parents = {"": app}
-    for name, panel, examples, body in declare.declarations:
+    named = [each for each in declare.declarations if each.name.split()[0] == _verb(words)]
+    for name, panel, examples, body in named or declare.declarations:
         group, _, verb = name.rpartition(" ")
         if group not in parents:
             parents[group] = typer.Typer(help=declare.groups.get(group), epilog=_epilog(examples))
@@ -105,7 +107,7 @@ def main(args: Sequence[str] | None = None) -> int:
 
 
 def _run(cli: Invocation, words: list[str]) -> int:
-    root = typer.main.get_command(build())
+    root = typer.main.get_command(build(words))
     try:
         with root.make_context("questengine", words.copy(), obj=cli) as context:
             root.invoke(context)
@@ -145,6 +147,12 @@ def _drop_unwritable_output() -> None:
             stream.flush()
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _verb(words: Sequence[str]) -> str:
+    while words and words[0] in ("--world", "--db"):
+        words = words[2:]
+    return words[0] if words else ""
 
 
 def _before_dashes(words: list[str]) -> list[str]:
