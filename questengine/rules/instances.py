@@ -9,6 +9,9 @@ from questengine.state.changes import INSTANCE
 from questengine.state.model import InstanceRun, Value
 from questengine.state.player import Player
 
+# A run with no time limit is never emptied if nobody enters, and would stay open for ever.
+WAITS_FOR_PLAYERS = 86_400
+
 
 def find(turn: Turn, run: int) -> InstanceRun | None:
     found: InstanceRun | None = turn.get_shared(INSTANCE, run)
@@ -29,9 +32,7 @@ def create(turn: Turn, instance: int) -> int:
     if turn.count("open instances") > turn.limits.instances:
         raise Refusal("limit", f"{turn.limits.instances:,} instance runs are open ([limits] instances)")
     run = turn.count("instance")
-    turn.put_shared(
-        INSTANCE, run, InstanceRun(instance, turn.now() + row.time_limit if row.time_limit else 0)
-    )
+    turn.put_shared(INSTANCE, run, InstanceRun(instance, turn.now() + (row.time_limit or WAITS_FOR_PLAYERS)))
     return run
 
 
@@ -44,7 +45,8 @@ def enter(turn: Turn, player: Player, run: int) -> None:
         raise Refusal("in_instance", f"the player is already in instance run {player.instance}")
     if 0 < row.max_players <= len(found.players):
         raise Refusal("instance_full", f"{row.name} takes at most {row.max_players} players")
-    turn.put_shared(INSTANCE, run, replace(found, players=(*found.players, player.id)))
+    closes_at = found.closes_at if row.time_limit or found.players else 0
+    turn.put_shared(INSTANCE, run, replace(found, players=(*found.players, player.id), closes_at=closes_at))
     turn.put_field(player, "instance", run)
     _hook(turn, found.instance, "OnEnter", player.id, run)
 

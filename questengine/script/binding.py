@@ -113,8 +113,9 @@ class Binding:
         ]
 
     def _checked(self, parameter: Parameter, value: object, what: str) -> Any:
-        kind = parameter.kind
-        return value if kind is RAW else kind.check(self._bridge.pull(value, what), what)
+        if parameter.kind is RAW:
+            return value
+        return parameter.kind.check(self._bridge.pull_argument(value, what, self._turn.interaction), what)
 
     def _find_player(self, index: int, value: object) -> Player | None:
         player_id = self._convert(index, value)

@@ -43,6 +43,8 @@ class Bridge:
             "{ handlers = {}, names = {}, provided = {}, known = { 0, false, 0 }, assigned = false }"
         )
         self.cause: tuple[str, BaseException] | None = None  # the function that failed, and how
+        self._pulled = 0  # bytes of text copied out of Lua
+        self._pulled_before = (0, 0)
         self.memory_message = f"the script used over {limits.memory_mb} MB of memory ([limits] memory_mb)"
         # Each table that Lua hands to Python takes a slot, and making one must not need memory.
         [self._lua.table() for _ in range(SPARE_REFERENCES)]
@@ -99,8 +101,18 @@ class Bridge:
         self.make_room(size)
         return pushed
 
+    def pull_argument(self, item: Any, what: str, interaction: int) -> Value:
+        """What a script hands over may be kept, so it counts against the script's memory too."""
+        if self._pulled_before[0] != interaction:
+            self._pulled_before = (interaction, self._pulled)
+        value = self.pull(item, what)
+        if self._pulled - self._pulled_before[1] > self._limits.memory_mb * MEGABYTE:
+            raise Misuse("limit", self.memory_message)
+        return value
+
     def pull(self, item: Any, what: str) -> Value:
         if type(item) is bytes:
+            self._pulled += len(item)
             return _decode(item, what)
         if lua_type(item) is None:
             return values.tidy(item) if type(item) is float else item

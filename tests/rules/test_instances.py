@@ -101,3 +101,11 @@ def test_a_run_out_of_time_closes_before_the_next_command_of_a_player_inside(gam
     assert notes(game.kill()) == [(0, "timeout", 2), (1, "leave", 0), (2, "leave", 0)]
     game.restart()
     assert notes(game.ok(Tick())) == []
+
+
+def test_a_run_with_no_time_limit_closes_only_if_nobody_enters(start, clock):
+    game = start(instances=[{"id": 7, "name": "Cave"}], lua=HOOKS)
+    game.lua("@CreateInstance(7) @EnterInstance(1, @CreateInstance(7))")
+    clock.advance(2 * 86_400)
+    assert notes(game.do(Tick())) == [(0, "timeout", 0)]
+    assert game.ask("@GetInstancePlayers(2)") == [[1]]

@@ -27,6 +27,7 @@ FAULTS = {
     ),
     "hoarding": ("local t = {} while true do t[#t + 1] = ('x'):rep(10000) .. #t end", "memory"),
     "hoarding results": ("local t = {} while true do t[#t + 1] = Big(#t) end", "memory"),
+    "hoarding outside Lua": ("for i = 1, 9999 do Lua_Mession_Say(p, ('x'):rep(60000)) end", "memory"),
     "one huge string": ("return ('x'):rep(1e12)", "memory"),
     "gsub explosion": ("return (('x'):rep(1e5):gsub('x', ('y'):rep(1e5)))", "memory"),
     "recursion": ("local function f() return 1 + f() end f()", "nested"),
