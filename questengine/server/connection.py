@@ -56,7 +56,8 @@ class Connection(HttpToolsProtocol):
         """Java's client offers HTTP/2 with each request, and the parser would drop the body of those."""
         while True:
             try:
-                return self.parser.feed_data(data)
+                self.parser.feed_data(data)
+                return
             except HttpParserUpgrade as offer:
                 kept = [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
                 if len(kept) == len(self.headers):  # CONNECT

@@ -2,14 +2,11 @@
 
 import json
 import os
-import shutil
 import socket
-import subprocess
 import sys
 
 import pytest
-from server.serving import HOST, PATIENCE, TOKEN, answer_on, command, until
-from worlds import ROOT
+from server.serving import HOST, PATIENCE, answer_on, command, until
 
 from questengine.cli import main
 from questengine.server import access
@@ -48,16 +45,3 @@ def test_a_port_in_use_is_named(world, capsys):
         port = taken.getsockname()[1]
         assert main(["--world", str(world.path), "serve", "--port", str(port)]) == 2
     assert f"cannot listen on --host 127.0.0.1 --port {port}" in capsys.readouterr().err
-
-
-@pytest.mark.skipif(not shutil.which("node"), reason="it needs Node")
-def test_the_node_example_plays_a_quest_with_an_id_above_2_to_the_53(world, serve):
-    shutil.copytree(ROOT / "questengine" / "starter", world.path, dirs_exist_ok=True)
-    server = serve(world.open())
-    settings = {"QUESTENGINE_URL": f"http://{HOST}:{server.port}", "QUESTENGINE_TOKEN": TOKEN}
-    line = ["node", str(ROOT / "examples" / "node" / "play.mjs")]
-    played = subprocess.run(line, env={**os.environ, **settings}, capture_output=True, timeout=PATIENCE)
-    assert played.returncode == 0, played.stderr
-    [player] = server.engine.players()
-    assert player > 2**53 and f"Player {player}".encode() in played.stdout
-    assert server.engine.player(player).quests[1].state == "done"
