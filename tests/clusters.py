@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from itertools import count
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 AS_USER = {"user": "nobody", "group": 65534, "extra_groups": []} if IS_ROOT else {}  # PostgreSQL refuses root
@@ -52,6 +52,12 @@ class Cluster:
     def new_schema(self):
         """The URL of an empty game in a shared database, which is far quicker to make."""
         return f"{self.url()}&options=-csearch_path%3Dgame{next(self._numbers)}"
+
+    def drop_database(self, url):
+        execute(self.url(), f"DROP DATABASE {urlsplit(url).path[1:]} WITH (FORCE)")
+
+    def drop_schema(self, url):
+        execute(self.url(), f"DROP SCHEMA IF EXISTS {url.rpartition('%3D')[2]} CASCADE")
 
     def start(self):
         self.run("pg_ctl", "start", "--wait", "--log", self.folder / "log")

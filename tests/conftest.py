@@ -42,7 +42,17 @@ def cluster(pytestconfig):
 @pytest.fixture
 def postgres(cluster):
     """The URL of an empty PostgreSQL database."""
-    return cluster.new_database()
+    url = cluster.new_database()
+    yield url
+    cluster.drop_database(url)  # far quicker now than once its files have reached the disk
+
+
+@pytest.fixture
+def postgres_schema(cluster):
+    """The URL of an empty game in a database that the tests share."""
+    url = cluster.new_schema()
+    yield url
+    cluster.drop_schema(url)
 
 
 @pytest.fixture
@@ -50,7 +60,7 @@ def world(request, tmp_path, clock):
     """An empty world folder. Engines opened on it are closed after the test."""
     made = World(tmp_path / "world", clock)
     if request.config.getoption("database") == "postgres" and not request.node.get_closest_marker("sqlite"):
-        made.db = request.getfixturevalue("cluster").new_schema()
+        made.db = request.getfixturevalue("postgres_schema")
     yield made
     made.close()
 

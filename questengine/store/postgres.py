@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Final
 from zlib import crc32
@@ -26,6 +26,14 @@ PATIENCE: Final = 30.0  # seconds to wait for another engine
 SCHEMA: Final = "questengine"
 LOCK_CLASS: Final = int.from_bytes(b"qsts")  # keeps our advisory lock apart from the game's own
 
+# At this level each statement sees all that was committed while we waited for the lock.
+TAKE_LOCK: Final = b"BEGIN ISOLATION LEVEL READ COMMITTED;SELECT pg_advisory_xact_lock(%d, %d)"
+# On a Unix socket, no timeout of PostgreSQL's ends an engine that froze half way through a long answer.
+FREE_LOCK: Final = b"""
+    SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE locktype = 'advisory' AND granted AND datname = current_database() AND classid = %d AND objid = %d
+    AND wait_event = 'ClientWrite' AND query_start < now() - make_interval(secs => %f)
+"""
 # Our tables go in a schema of their own, unless the URL's `options` give a search path.
 SURVEY: Final = """
     SELECT current_setting('server_encoding'), current_setting('fsync'),
@@ -78,10 +86,17 @@ class Postgres:
             return nullcontext()
         return self._link.transaction(b"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", is_kept=False)
 
-    def writing(self) -> AbstractContextManager[None]:
-        # At this level each statement sees all that was committed while we waited for the lock.
-        begin = b"BEGIN ISOLATION LEVEL READ COMMITTED;SELECT pg_advisory_xact_lock(%d, %d)"
-        return self._link.transaction(begin % (LOCK_CLASS, crc32(self._schema.encode()) >> 1), is_kept=True)
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        lock = (LOCK_CLASS, crc32(self._schema.encode()) >> 1)
+        try:
+            with self._link.transaction(TAKE_LOCK % lock, is_kept=True):
+                yield
+        except Exception as error:
+            if isinstance(error.__cause__ or error, errors.LockNotAvailable):
+                with suppress(psycopg.Error):  # another role's connection is not ours to end
+                    self._link.send(FREE_LOCK % (*lock, PATIENCE / 2))
+            raise
 
     def claim(self) -> None:
         """Every setting lasts only as long as the connection."""

@@ -1,7 +1,9 @@
 """What the content as it is now would put to sleep, for the players in a database."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from msgspec import Struct
 
@@ -11,8 +13,9 @@ from questengine.content.rows import problem_at
 from questengine.problems import Problem, did_you_mean
 from questengine.rules.scripts import Hooks
 from questengine.script.host import Global
-from questengine.store import census
-from questengine.store.database import Database
+
+if TYPE_CHECKING:
+    from questengine.store.database import Database
 
 CODES: Final = {
     "dormant-quest": "Players are on a quest that has no row any more.\n\n"
@@ -52,6 +55,8 @@ def find_dormancy(
     catalogue: Catalogue, loaded: Mapping[str, Global], database: Database
 ) -> tuple[Dormancy, list[Problem]]:
     """The totals, and a warning for each cause, with the most players first."""
+    from questengine.store import census  # slow to import, and a plain `check` needs only CODES
+
     hooks = Hooks({name: 0 for name, found in loaded.items() if found.lua_type == "function"}, {})
     found = census.take(database, set(_known(catalogue, hooks)))
     counts = (found.players.get(kind, 0) for kind in ("all", "any", "quest", "objective", "timer", "menu"))

@@ -29,7 +29,5 @@ def next_format(tmp_path, monkeypatch):
 def either(request, world):
     """`world`, on each kind of database in turn."""
     on_file = request.param == "sqlite"
-    world.db = (
-        world.path / "db" / "game.sqlite" if on_file else request.getfixturevalue("cluster").new_schema()
-    )
+    world.db = world.path / "db" / "game.sqlite" if on_file else request.getfixturevalue("postgres_schema")
     return world

@@ -36,13 +36,13 @@ def test_the_games_own_tables_are_left_alone(world, postgres):
         world.open(db=f"{postgres}&options=-csearch_path%3Dpublic")
 
 
-def test_a_role_that_cannot_create_a_schema_is_told_what_to_ask_for(world, cluster):
-    url = cluster.new_database()
-    execute(url, "CREATE ROLE modest LOGIN")
+def test_a_role_that_cannot_create_a_schema_is_told_what_to_ask_for(world, postgres):
+    url = postgres.replace("tests@", "modest@")
+    execute(postgres, "CREATE ROLE modest LOGIN")
     with pytest.raises(StoreError, match="permission denied") as raised:
-        world.open(db=url.replace("tests@", "modest@"))
-    execute(url, str(raised.value).partition("run: ")[2])
-    assert world.start(db=url.replace("tests@", "modest@")).players() == {1: "Player 1"}
+        world.open(db=url)
+    execute(postgres, str(raised.value).partition("run: ")[2])
+    assert world.start(db=url).players() == {1: "Player 1"}
 
 
 def test_an_encoding_that_cannot_hold_every_name_is_refused(world, cluster):

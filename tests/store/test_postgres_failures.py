@@ -152,6 +152,18 @@ def test_a_frozen_or_dead_engine_loses_the_lock_and_its_batch(world, mishap):
     assert execute(world.db, "TABLE items") == [(1, 5, 2)]
 
 
+def test_an_engine_that_freezes_while_it_is_being_answered_loses_the_lock(world, monkeypatch):
+    monkeypatch.setattr("questengine.store.postgres.PATIENCE", 1.0)
+    engine = world.start()
+    with closing(open_database(world.db)) as frozen, pytest.raises(frozen.errors), frozen.writing():
+        frozen.statements.latest_version()
+        frozen._link.driver.pgconn.send_query(b"SELECT repeat('x', 1000) FROM generate_series(1, 10000)")
+        with pytest.raises(StoreError, match="kept it locked"):
+            engine.run(GiveItem(1, 5))
+        assert engine.run(GiveItem(1, 5)).ok
+    assert execute(world.db, "TABLE items") == [(1, 5, 1)]
+
+
 def test_a_slow_engine_keeps_the_lock_and_others_give_up_in_time(world, monkeypatch):
     monkeypatch.setattr("questengine.store.postgres.PATIENCE", 1.0)
     engine = world.start()
