@@ -11,7 +11,9 @@ from worlds import ROOT
 @pytest.fixture(scope="module")
 def unpacked(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("QUESTENGINE_COMPILE", "0")  # `make test-compiled` tries the other kind
+        (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder / "site")
     return folder / "site"
@@ -37,4 +39,4 @@ def test_init_then_stress_work_from_the_wheel_alone(unpacked, tmp_path):
     assert printed.startswith(str(unpacked))
     assert "holds 10 hand-ins" in printed
     (entry_points,) = unpacked.glob("*.dist-info/entry_points.txt")
-    assert "questengine = questengine.cli:main" in entry_points.read_text(encoding="utf-8")
+    assert "questengine = questengine.cli:launch" in entry_points.read_text(encoding="utf-8")

@@ -107,5 +107,5 @@ def test_a_run_with_no_time_limit_closes_only_if_nobody_enters(start, clock):
     game = start(instances=[{"id": 7, "name": "Cave"}], lua=HOOKS)
     game.lua("@CreateInstance(7) @EnterInstance(1, @CreateInstance(7))")
     clock.advance(2 * 86_400)
-    assert notes(game.do(Tick())) == [(0, "timeout", 0)]
+    assert notes(game.ok(Tick())) == [(0, "timeout", 0)]
     assert game.ask("@GetInstancePlayers(2)") == [[1]]
