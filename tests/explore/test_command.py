@@ -77,7 +77,7 @@ def test_only_its_own_unedited_files_are_replaced(cli, world):
 
 
 def test_a_comment_silences_a_finding(found):
-    assert found(BREAKS.replace("error('boom')", "error('boom') -- check: ignore script-error")) == []
+    assert found(BREAKS.replace("error('boom')", "error('boom') -- explore: ignore script-error")) == []
 
 
 def test_an_endless_script_is_one_finding(found):

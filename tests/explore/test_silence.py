@@ -45,7 +45,7 @@ SOUND = {
     "a gift with a limit": {
         "lua": """
         function NPC_10_OnDefault(map, p)
-          if Lua_Mession_AddVar(p, "gifts", 1) <= 100 then Lua_Mession_GiveItem(p, 7) end
+          if Lua_Mession_AddVar(p, "gifts", 1) <= 20 then Lua_Mession_GiveItem(p, 7) end
         end
         """,
     },
@@ -77,6 +77,18 @@ SOUND = {
     },
     "an event with the game's own arguments": {
         "lua": "function Event_3_Request(p, where) Lua_Mession_Say(p, where.name) end",
+    },
+    "a hook that takes anything": {
+        "lua": "function NPC_10_OnTrade(map, p, ...) local offer = ... Lua_Mession_Say(p, offer.text) end",
+    },
+    "a festival": {
+        "lua": """
+        function NPC_10_OnDefault(map, p)
+          local now = Lua_Mession_Now()
+          if now >= 1798761600 and now < 1830000000 then Lua_Mession_OfferQuests(p) end
+        end
+        """,
+        "data": 'quests = [{id = 1, name = "Feast", givers = [10]}]',
     },
     "a bounty": {
         "lua": "function Event_3_Request(p) Lua_Mession_AddVar(p, 'gold', 5) end",

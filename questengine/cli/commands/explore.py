@@ -74,7 +74,7 @@ def explore(
             files = saving.save(result.findings, folder)
     except OSError as error:
         cli.warn(f"the scenarios cannot be written to {folder} ({error.strerror}); --out DIR says where")
-    cli.show(_data(result, files, seed), _lines(result, files))
+    cli.show(_data(result, files, seed), _lines(result, files, cli.world))
     return FAILED if any(strict or each.problem.severity == "error" for each in result.findings) else 0
 
 
@@ -85,7 +85,7 @@ def _data(result: Exploration, files: list[Path | None], seed: int) -> dict[str,
     return {"problems": problems, "cut_short": result.ended != "complete", "seed": seed, **rest}
 
 
-def _lines(result: Exploration, files: list[Path | None]) -> Iterator[Text | str]:
+def _lines(result: Exploration, files: list[Path | None], world: Path) -> Iterator[Text | str]:
     from questengine.tools.scenarios.coverage import ranges
 
     for finding, file in zip(result.findings, files, strict=True):
@@ -95,12 +95,13 @@ def _lines(result: Exploration, files: list[Path | None]) -> Iterator[Text | str
         yield heading
         yield from [f"  help: {one_line(problem.help)}"] * bool(problem.help)
         if file:
-            yield "  replay: questengine play " + (f'"{file}"' if " " in str(file) else str(file))
+            yield f"  replay: questengine play {_word(file)}" + f" --world {_word(world)}" * (world != Path())
         yield ""
     if coverage := result.coverage:
         yield f"Quests finished: {result.quests_finished:,} of {result.quests:,}"
         if coverage.lines:
-            yield f"Script lines run: {coverage.lines_reached:,} of {coverage.lines:,} ({coverage.percent:g}%)"
+            reached = f"{coverage.lines_reached:,} of {coverage.lines:,}"
+            yield f"Script lines run: {reached} ({coverage.percent:g}%)"
         missed = [script for script in coverage.scripts if script.missed]
         for script in missed[:MOST_FILES]:
             yield f"  not reached in {one_line(script.file)}: {ranges(script.missed)}"
@@ -112,3 +113,7 @@ def _lines(result: Exploration, files: list[Path | None]) -> Iterator[Text | str
     count = len(result.findings)
     work = f" in {result.moves:,} moves and {result.seconds:.1f} s" * bool(result.coverage)
     yield Text(f"{count or 'No'} problem{'s' * (count != 1)} found{work}.", "bold")
+
+
+def _word(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from itertools import count, islice
 from typing import Any, Final
 
+from msgspec.structs import replace
+
 from questengine.content.catalogue import Objective, Quest
 from questengine.engine.commands import Abandon, Accept, GiveItem, SetVar, Submit, TakeItem
 from questengine.rules import objectives, variables
@@ -39,6 +41,9 @@ def choices(ground: Ground, spot: Spot, parts: Collection[Part]) -> list[Move]:
             found.append(one(part, TakeItem(PLAYER, key, player.items[key]), free=True))
     found += make_room(survey, player, parts)
     found += map(moves.wait, _waits(ground, player, parts))
+    # A script may wait for a date. Going there is a guess, so that the end of a festival is no dead end.
+    dates = (date for date in ground.states.dates if CLOCK in parts and date >= spot.mark.now)
+    found += (replace(moves.wait(math.ceil(date - spot.mark.now) + 1), guessed=True) for date in dates)
     return list(dict.fromkeys(found))
 
 
@@ -145,6 +150,7 @@ def _waits(ground: Ground, player: Player, parts: Collection[Part]) -> Iterator[
         yield from (3 * HOUR, DAY, 8 * DAY, 32 * DAY)
 
 
-def is_capped(quest: Quest) -> bool:
-    """Whether its own row counts its hand-ins."""
-    return any(part == ("quest", quest.id) for part, _ in stated_values(quest.requires))
+def repeats_at_will(quest: Quest) -> bool:
+    """Whether its row sets no time between hand-ins, and does not count them."""
+    is_capped = any(part == ("quest", quest.id) for part, _ in stated_values(quest.requires))
+    return quest.repeat == "always" and not quest.cooldown and not is_capped

@@ -44,7 +44,7 @@ class DeadEnds:
     def sweep(self, quest: int, start: Spot, parts: list[Part], budget: int) -> bool:
         """Look at the states around a quest. Returns whether that was all of them."""
         ground, good = self._ground, set[Hashable]()
-        search = Search(ground, start, parts, budget)
+        search = Search(ground, start, parts, budget, allowed=lambda move: not move.guessed)
         for spot in search:
             if ground.states.completions(quest):
                 search.prune()

@@ -1,5 +1,6 @@
 """Rounds of moves that pay every time, and take no kill, no cost and no time."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice, takewhile
@@ -7,20 +8,24 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from questengine.content.catalogue import Objective
 from questengine.problems import Problem
 from questengine.rules import bag, variables
+from questengine.rules.index import COLLECT, TALK
 from questengine.state import changes
-from questengine.tools.explore.choices import is_capped, supply
+from questengine.tools.explore.choices import repeats_at_will, supply
 from questengine.tools.explore.findings import Suspect, shortest
 from questengine.tools.explore.ground import Ground
-from questengine.tools.explore.moves import CLOSE, Move, Part, Pick, Spot
+from questengine.tools.explore.moves import Move, Part, Spot
 from questengine.tools.explore.search import Search
 from questengine.tools.explore.states import KINDS
 from questengine.tools.scenarios.lines import literal, word
 from questengine.tools.scenarios.names import Names
 
 LONGEST: Final = 30  # moves in a round
+CURRENCY: Final = re.compile(r"gold|coin|money|silver|gem|token|point|score|\be?xp\b", re.IGNORECASE)
 ROUNDS: Final = 300  # one that stops paying before so many has a limit
+FEW_ROUNDS: Final = 20  # for a loop that is known to pay
 
 
 class Loops:
@@ -28,6 +33,7 @@ class Loops:
         self.found: dict[tuple[str, int], Suspect] = {}
         self._ground, self._names = ground, names
         self._tested: Counter[str] = Counter()
+        self._reported: set[frozenset[str]] = set()
         self._settled: set[Part] = set()
         # A variable that only ever goes up by one, and that nothing pays or spends, just counts visits.
         self._valuable: set[Part] = set()
@@ -40,7 +46,26 @@ class Loops:
         row = self._ground.survey.tables.quests.get(way[1]) if way[0] == "quest" else None
         if way in self._settled or row is None or way in self._ground.links.scripted:
             return way not in self._settled
-        return row.repeat == "always" and not row.cooldown and not is_capped(row)
+        return repeats_at_will(row) and all(
+            goal.optional or self._may_be_free(goal) for goal in row.objectives
+        )
+
+    def _may_be_free(self, goal: Objective) -> bool:
+        links, rows = self._ground.links, self._ground.survey.tables.quests
+        if goal.kind != COLLECT:
+            return goal.kind == TALK or not links.scripted.isdisjoint(links.writers["quest", goal.quest])
+        for item in goal.targets:
+            for kind, key in links.writers["item", item]:
+                if (kind, key) in links.scripted:
+                    return True
+                row = rows.get(key) if kind == "quest" else None
+                if (
+                    row
+                    and repeats_at_will(row)
+                    and item in (*row.reward_items, *row.reward_choices, *row.start_items)
+                ):
+                    return True
+        return False
 
     def look(self, way: Part, gained: Spot, parts: list[Part], budget: int) -> bool:
         """Search on from a gain, with only the free moves. Returns whether nothing is left to try."""
@@ -61,13 +86,14 @@ class Loops:
         return any(writer[0] in ("npc", "hook") for writer in self._ground.links.writers[part])
 
     def _on_move(self, spot: Spot) -> None:
-        if spot.part in self._settled or not any(amount > 0 for amount in self._balance([spot]).values()):
+        paid = +self._balance([spot])
+        if spot.part in self._settled or not paid:
             return
         free = list(islice(takewhile(lambda each: each.move.free, spot.backwards()), LONGEST))
         balance: Counter[Part] = Counter()
         for length, each in enumerate(free, 1):
             balance.update(self._balance([each]))
-            if self._gains(balance):
+            if not paid.keys().isdisjoint(self._gains(balance)):
                 moves = [each.move for each in reversed(free[:length])]
                 self._tested[name := repr(moves)] += 1
                 if self._tested[name] <= 3 and self._pays(spot, moves, ROUNDS):
@@ -80,9 +106,12 @@ class Loops:
             if kind in (changes.ITEM, changes.VAR) and {type(old or 0), type(new or 0)} <= {int, float}:
                 amount = (new or 0) - (old or 0)
                 balance[KINDS[kind], key] += amount
-                if kind == changes.ITEM or key in self._money or amount > 1:
+                if kind == changes.ITEM or self._is_money(key) or amount > 1:
                     self._valuable.add((KINDS[kind], key))
         return balance
+
+    def _is_money(self, name: str) -> bool:
+        return name in self._money or CURRENCY.search(name) is not None
 
     def _gains(self, balance: Counter[Part]) -> list[Part]:
         """Nothing if anything is lost."""
@@ -115,17 +144,16 @@ class Loops:
         file, line, quest = self._place(spot)
         if (file, line) in self.found:
             return
-        for move in [each for each in moves if each == CLOSE]:
-            fewer = [each for each in moves if each != move]
-            moves = fewer if self._pays(spot, fewer, 20) else moves
-        start = spot
-        while (
-            start.parent
-            and start.move == moves[-1]
-            and self._pays(start.parent, [start.move, *moves[:-1]], 20)
-        ):
-            start, moves = start.parent, [start.move, *moves[:-1]]
-        start = shortest(ground, start, lambda at: self._pays(at, moves, 20))
+        moves = self._trimmed(spot, moves)
+        if (same := frozenset(map(repr, moves))) in self._reported:
+            return
+        self._reported.add(same)
+        # The round may as well start earlier, where the way there was already going round it.
+        while spot.parent and spot.move == moves[-1]:
+            if not self._pays(spot.parent, turned := [spot.move, *moves[:-1]], FEW_ROUNDS):
+                break
+            spot, moves = spot.parent, turned
+        start = shortest(ground, spot, lambda at: self._pays(at, moves, FEW_ROUNDS))
         with ground.unhurried():
             end, notes, total, number = self._shown(start, moves)
         gains = ", ".join(f"{total[part]:g} {self._name(part)}" for part in self._gains(total))
@@ -136,6 +164,14 @@ class Loops:
             Problem("free-loop", file, line, message, advice, quest=quest), end, notes
         )
         ground.news += 1
+
+    def _trimmed(self, spot: Spot, moves: list[Move]) -> list[Move]:
+        for size in (3, 2, 1):
+            for at in reversed(range(len(moves) - size)):
+                fewer = moves[:at] + moves[at + size :]
+                if at + size < len(moves) and self._pays(spot, fewer, ROUNDS):
+                    moves = fewer
+        return moves
 
     def _shown(self, end: Spot, moves: list[Move]) -> tuple[Spot, list[tuple[int, str]], Counter[Part], int]:
         """Play it twice, or until chance has paid."""
@@ -154,15 +190,12 @@ class Loops:
         """The line that pays: of a script, or else the row of the quest."""
         ground = self._ground
         quests = [key for _, kind, key, _, _ in spot.log() if kind == changes.QUEST]
-        step = spot.move.steps[0]
-        quest = (
-            step.option.quest if isinstance(step, Pick) and step.option.quest else next(iter(quests), None)
-        )
+        quest = spot.part[1] if spot.part[0] == "quest" else next(iter(quests), None)
         ground.make(spot.parent or spot, spot.move)
         for call in ground.calls:
             if call.function.endswith(("GiveItem", "AddVar", "SetVar")) and "Can" not in call.function:
                 amount = call.args[2] if call.args[2:] else 1
-                is_counter = amount == 1 and "Var" in call.function and call.args[1] not in self._money
+                is_counter = amount == 1 and "Var" in call.function and not self._is_money(str(call.args[1]))
                 if type(amount) in (int, float) and amount > 0 and not is_counter:
                     file, _, line = call.place.rpartition(":")
                     return file, int(line), quest

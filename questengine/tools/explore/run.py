@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Final, Literal
 
@@ -82,7 +82,7 @@ def explore(
     for problem, spot in unfinished(ground, expedition.searched, ended == "time"):
         suspects.append(Suspect(problem, spot, [standing(ground, spot, problem.quest or 0, names)]))
 
-    content, silenced = cache(lambda: Content(world.path)), cache(lambda file: Silenced(world.lines(file)))
+    content, silenced = cache(lambda: Content(world.path)), cache(partial(_silenced, world))
     heard = (each for each in suspects if each.problem not in silenced(each.problem.file))
     findings = [finding for each in heard if (finding := confirmed(each, content()))]
     findings.sort(key=lambda each: (each.problem.severity, each.problem.file, each.problem.line))
@@ -96,6 +96,11 @@ def explore(
         sorted(expedition.dead_ends.undecided - expedition.dead_ends.found.keys()),
         ground.coverage.summary(ground.game),
     )
+
+
+def _silenced(world: World, file: str) -> Silenced:
+    """`explore: ignore CODE` works as the checker's comment does."""
+    return Silenced([line.replace("explore:", "check:") for line in world.lines(file)])
 
 
 def _errors(ground: Ground) -> Iterator[Suspect]:

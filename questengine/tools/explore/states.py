@@ -1,5 +1,6 @@
 """The player's state, with differences that no rule or script can tell apart left out."""
 
+from bisect import bisect
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, Final
 
@@ -24,7 +25,9 @@ class States:
         self._rehearsal, self._turn, self._landmarks = rehearsal, rehearsal.turn, survey.landmarks
         self._first_day = self._turn.calendar.today(START)
         clocked = survey.world.facts.calls_of("Now Today")
-        self.keeps_hours = any(b"%" in call.script.source for call in clocked)
+        compared = (value for call in clocked for value in survey.landmarks.compared[call.script.file])
+        self.dates = sorted({each for each in compared if type(each) is int and START < each < 2 * START})
+        self._keeps_hours = any(b"%" in call.script.source for call in clocked)
 
     @property
     def player(self) -> Player:
@@ -59,7 +62,8 @@ class States:
         if part == BAG:
             return len(player.items) >= (self._turn.settings.bag_slots or 0)
         if part == CLOCK:
-            return (now // HOUR % 24 // 3, now // DAY % 7) if self.keeps_hours else now >= START + DAY
+            hour = (now // HOUR % 24 // 3, now // DAY % 7) if self._keeps_hours else now >= START + DAY
+            return hour, bisect(self.dates, now)
         inside = self._turn.get_shared(changes.INSTANCE, player.instance) if player.instance else None
         return inside and (inside.instance, repr(inside.vars))
 

@@ -122,8 +122,9 @@ class Survey:
         return possible.likely(quest, self._facts.loose)
 
     def _npc_moves(self) -> Iterator[Move]:
-        for npc, hooks in self.hooks.npcs.items():
-            for hook in hooks:
+        # Sorted, since Lua lists its globals in another order each time.
+        for npc, hooks in sorted(self.hooks.npcs.items()):
+            for hook in sorted(hooks):
                 name = f"NPC_{npc}_{hook}"
                 for map_id in self._maps(npc, name):
                     if hook == "OnDefault":
@@ -138,7 +139,7 @@ class Survey:
             for name in ("StartTimer", "Events")
         )
         led_to = {trigger.event for trigger in self.tables.triggers} | called.values
-        for event in self.hooks.events:
+        for event in sorted(self.hooks.events):
             name = f"Event_{event}_Request"
             if event in led_to or name in self._program.mentioned or self._may_name(timed, event):
                 continue
@@ -151,7 +152,7 @@ class Survey:
         for trigger in self.tables.triggers:
             kind, targets = trigger.kind, list(trigger.targets)
             if not targets and kind == TALK:
-                targets = [*self.hooks.clicks, *self.tables.given_by][:MOST_GUESSES]
+                targets = [*sorted(self.hooks.clicks), *self.tables.given_by][:MOST_GUESSES]
             elif not targets:
                 targets = [target for each, target in heard if each == kind and target][:MOST_GUESSES]
                 for (target,) in self._guesses(f"Event_{trigger.event}_Request", 1):
