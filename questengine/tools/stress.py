@@ -48,7 +48,7 @@ def stress(
 ) -> Result:
     """This process is the first worker. Only the cycles are timed, not starting up or counting."""
     workers = workers or max(min(_cores(), MOST_WORKERS, min(players, cycles) // GROUP), 1)
-    folder = folder or _disk_folder(world)
+    folder = folder or disk_folder(world)
     mine, *others = shares(cycles, players, workers)
     with tempfile.TemporaryDirectory(prefix="questengine-stress-", dir=folder) as scratch:
         db = Path(scratch, "stress.sqlite")
@@ -71,7 +71,7 @@ def stress(
         cycles_per_second=round(cycles / seconds),
         peak_memory_mb=round(sum(tally.peak_memory for tally in tallies) / MEGABYTE, 1),
         folder=str(folder),
-        on_disk=_is_on_disk(folder),
+        on_disk=is_on_disk(folder),
     )
 
 
@@ -79,7 +79,7 @@ def count(db: Path, quests: Set[int], cycles: int, players: int, progress: Progr
     """The hand-ins that the file holds, and whether each player has the right number."""
     total = right = 0
     with closing(Store(db)) as store:
-        for group in _groups(players, "Counting", progress):
+        for group in groups(players, "Counting", progress):
             for player in store.load_players(list(group)).values():
                 found = sum(run.completions for quest, run in player.quests.items() if quest in quests)
                 total += found
@@ -88,7 +88,7 @@ def count(db: Path, quests: Set[int], cycles: int, players: int, progress: Progr
 
 
 def _create_players(engine: Engine, players: int, progress: Progress) -> None:
-    for group in _groups(players, "Players", progress):
+    for group in groups(players, "Players", progress):
         for reply in engine.run_all(CreatePlayer(player, f"Player {player}") for player in group):
             if not reply.ok:
                 raise StressFailed(f"a player could not be created: {reply.detail}")
@@ -112,7 +112,7 @@ def _together(
     return [own, *helpers.tallies]
 
 
-def _groups(players: int, stage: str, progress: Progress) -> Iterator[range]:
+def groups(players: int, stage: str, progress: Progress) -> Iterator[range]:
     with progress(stage, players) as show:
         for before in range(0, players, GROUP):
             show(before)
@@ -124,13 +124,13 @@ def _cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def _disk_folder(world: Path) -> Path:
+def disk_folder(world: Path) -> Path:
     """Many systems keep the temporary folder in memory, where a sync costs nothing and proves nothing."""
     places = [Path(tempfile.gettempdir()), Path("/var/tmp"), world.absolute()]
-    return next((place for place in places if os.access(place, os.W_OK) and _is_on_disk(place)), places[0])
+    return next((place for place in places if os.access(place, os.W_OK) and is_on_disk(place)), places[0])
 
 
-def _is_on_disk(folder: Path) -> bool:
+def is_on_disk(folder: Path) -> bool:
     kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
     folder = folder.resolve()
     return next((kinds[path] for path in (folder, *folder.parents) if path in kinds), "") not in IN_MEMORY
