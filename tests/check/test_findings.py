@@ -156,7 +156,8 @@ def test_a_slip_in_a_named_id_is_found_beside_a_general_hand_in(found):
 
 def test_a_prerequisite_whose_number_a_script_has_for_another_purpose(check):
     rows = {"data/quests_more.csv": "id,name,givers,after\n2,Bears,1002,300\n"}
-    [problem] = check("function Event_5_Request(p) Lua_Mession_GiveItem(p, 300) end", rows)
+    problem, consequence = check("function Event_5_Request(p) Lua_Mession_GiveItem(p, 300) end", rows)
+    assert consequence.code == "unreachable"
     assert (problem.code, problem.file, problem.line, problem.quest) == ("unknown-quest", *rows, 2, 2)
 
 
@@ -166,6 +167,8 @@ def test_text_and_conditions_in_tables(check):
     assert sorted((p.code, p.line, p.quest) for p in problems) == [
         ("broken-markup", 2, 2),
         ("unfilled-placeholder", 3, 3),
+        ("unreachable", 2, 2),
+        ("unreachable", 3, 3),
         ("unset-variable", 2, 2),
     ]
 
