@@ -75,10 +75,15 @@ class Store:
     def load_players(self, ids: Sequence[int]) -> dict[int, Player]:
         tables = [schema.players, *(holding.table for holding in HOLDINGS.values())]
         owners, *held = self._sql.select_each(tables, ids)
-        players = {row[0]: rows.read_player(*row) for row in owners}
-        for (kind, holding), found in zip(HOLDINGS.items(), held, strict=True):
-            for row in found:
-                players[row[0]].holding(kind)[row[1]] = holding.read(row)
+        players = {}
+        try:
+            for row in owners:
+                players[row[0]] = rows.read_player(*row)
+            for (kind, holding), found in zip(HOLDINGS.items(), held, strict=True):
+                for row in found:
+                    players[row[0]].holding(kind)[row[1]] = holding.read(row)
+        except (msgspec.DecodeError, KeyError) as error:
+            raise msgspec.DecodeError(f"player {row[0]}: {error}") from error
         return players
 
     @_explained
