@@ -16,7 +16,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # Annotations stay Python's: `float` must go on meaning any number.
 DIRECTIVES = {"language_level": 3, "annotation_typing": False}
 # -O3 and debug symbols only make installing slower.
-FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0"]
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", *["-fno-plt"] * (sys.platform == "linux")]
 
 
 def compile_in(folder: Path) -> list[Path]:

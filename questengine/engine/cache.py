@@ -63,7 +63,7 @@ def players_named(commands: Sequence[Any]) -> list[Any]:
 
 def keys_named(kind: int, commands: Sequence[Any]) -> list[Any]:
     """The requests or effects that `commands` name."""
-    named = []
+    named: list[Any] = []
     for command in commands if kind in (REQUEST, EFFECT) else ():
         key = getattr(command, "request_id", None)
         if kind == REQUEST and type(key) is str and key.isprintable() and len(key) <= MAX_NAME:

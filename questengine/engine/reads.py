@@ -10,7 +10,8 @@ from questengine.content.catalogue import Quest
 from questengine.rules import availability, dialogue, markup, objectives, quest_hooks, timers, values
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import NEVER_TAKEN, QuestEntry, Span, Value
+from questengine.state.entry import QuestEntry
+from questengine.state.model import NEVER_TAKEN, Span, Value
 from questengine.state.player import Player
 
 logger = logging.getLogger("questengine")

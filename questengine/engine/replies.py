@@ -11,7 +11,8 @@ from questengine.engine.commands import Command
 from questengine.rules import markup, menus
 from questengine.state import changes
 from questengine.state.changes import EFFECT, FAILURE, FIELD, MESSAGE, QUEST, RECORD_SIZE, Record
-from questengine.state.model import Effect, Menu, QuestEntry, Span, Value
+from questengine.state.entry import QuestEntry
+from questengine.state.model import Effect, Menu, Span, Value
 
 
 class Message(Struct, frozen=True):

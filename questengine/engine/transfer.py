@@ -1,7 +1,7 @@
 """One player as a JSON document, to move to another database."""
 
 import sys
-from typing import Final
+from typing import Final, Literal
 
 import msgspec
 from msgspec import Struct
@@ -11,11 +11,28 @@ from questengine.engine.commands import Command
 from questengine.rules import players, settling, values
 from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
-from questengine.state.model import ACTIVE, DONE, FAILED, NEVER_TAKEN, READY, QuestEntry, Timer, Value
+from questengine.state.entry import QuestEntry
+from questengine.state.model import NEVER_TAKEN, Timer, Value
 from questengine.state.packing import packed, unpacked
 from questengine.state.player import Player
 
 FORMAT: Final = 1
+
+
+class Entry(Struct, forbid_unknown_fields=True):
+    """A QuestEntry's fields, in their order."""
+
+    state: Literal["active", "ready", "done", "failed"]
+    completions: int
+    scripted: bool
+    current: bool
+    item: int
+    returns_at: float
+    progress: dict[str, int]
+    stage: int
+    was_ready: bool
+    given: dict[int, int]
+    withheld: dict[int, int]
 
 
 class Document(Struct, forbid_unknown_fields=True):
@@ -26,7 +43,7 @@ class Document(Struct, forbid_unknown_fields=True):
     name: str
     desc: str
     serial: int
-    quests: dict[int, QuestEntry]
+    quests: dict[int, Entry]
     items: dict[int, int]
     vars: dict[str, Value]
     timers: dict[int, Timer]
@@ -48,7 +65,7 @@ def export(player: Player) -> bytes:
         player.name,
         player.desc,
         player.serial,
-        player.quests,
+        {quest: Entry(*entry.fields()) for quest, entry in player.quests.items()},
         player.items,
         variables,
         timers,
@@ -65,10 +82,8 @@ def bring_in(turn: Turn, command: ImportPlayer) -> None:
     turn.put_field(player, "desc", values.text(document.desc, "desc"))
     turn.put_field(player, "serial", values.whole(max([document.serial, *document.timers]), "serial", 0))
     for quest, entry in document.quests.items():
-        if entry.state not in (ACTIVE, READY, DONE, FAILED):
-            raise values.wrong(f"the state of quest {quest}", "active, ready, done or failed", entry.state)
-        values.plain(msgspec.structs.astuple(entry), f"a value of quest {quest}")
-        turn.put_quest(player, values.whole(quest, "a quest ID"), NEVER_TAKEN, entry)
+        values.plain(fields := msgspec.structs.astuple(entry), f"a value of quest {quest}")
+        turn.put_quest(player, values.whole(quest, "a quest ID"), NEVER_TAKEN, QuestEntry(*fields))
     for item, count in document.items.items():
         turn.put_item(player, values.whole(item, "an item ID"), values.whole(count, "an item's count"))
     for name, value in document.vars.items():

@@ -1,7 +1,11 @@
+cimport cython
+
 from questengine.rules cimport availability, objectives
 from questengine.rules.turn cimport Turn
+from questengine.state.entry cimport QuestEntry
 from questengine.state.player cimport Player
 
+@cython.locals(last=QuestEntry, run=QuestEntry)
 cpdef attempt(Turn turn, Player player, quest_id, current=*)
 cpdef accept(Turn turn, Player player, quest)
-cdef _start(Turn turn, Player player, quest, last, run)
+cdef _start(Turn turn, Player player, quest, QuestEntry last, QuestEntry run)

@@ -1,12 +1,11 @@
 """Starting a run of a quest."""
 
-from msgspec.structs import replace
-
 from questengine.content.catalogue import Quest
 from questengine.rules import availability, bag, objectives, quest_hooks, timers
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import ACTIVE, NEVER_TAKEN, NOTHING, QuestEntry
+from questengine.state.entry import QuestEntry
+from questengine.state.model import ACTIVE, NEVER_TAKEN, NOTHING
 from questengine.state.player import Player
 
 
@@ -53,7 +52,7 @@ def _start(turn: Turn, player: Player, quest: Quest, last: QuestEntry, run: Ques
     """Store the run with what its row gives it. Returns the quests whose OnReady is due."""
     ready = []
     if quest.start_items:
-        run = replace(run, given=availability.start_items(quest, last))
+        run = run.but(given=availability.start_items(quest, last))
         for item, count in run.given.items():
             bag.add(turn, player, item, count)
         ready = objectives.follow_bag(turn, player, run.given)

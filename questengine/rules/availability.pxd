@@ -1,6 +1,7 @@
 from questengine.rules.turn cimport Turn
+from questengine.state.entry cimport QuestEntry
 from questengine.state.player cimport Player
 
 cpdef row(Turn turn, quest)
-cpdef obstacle(Turn turn, Player player, quest_id, quest, last)
-cpdef no_room(Turn turn, Player player, quest, last)
+cpdef obstacle(Turn turn, Player player, quest_id, quest, QuestEntry last)
+cpdef no_room(Turn turn, Player player, quest, QuestEntry last)

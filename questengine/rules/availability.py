@@ -9,7 +9,8 @@ from questengine.content.conditions import And, Condition
 from questengine.rules import bag, conditions, quest_hooks
 from questengine.rules.refusal import Misuse, Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, QuestEntry
+from questengine.state.entry import QuestEntry
+from questengine.state.model import ACTIVE, NEVER_TAKEN, READY
 from questengine.state.player import Player
 
 # Whether it is met, and a function that words it with its subject. Most are never worded.

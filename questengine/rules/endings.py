@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from questengine.content.catalogue import Quest
 from questengine.rules import availability, bag, objectives, quest_hooks, timers, variables
 from questengine.rules.index import COLLECT
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import DONE, FAILED, NOTHING, READY, QuestEntry
+from questengine.state.entry import QuestEntry
+from questengine.state.model import DONE, FAILED, NOTHING, READY
 from questengine.state.player import Player
 
 
@@ -110,7 +109,7 @@ def give_up(turn: Turn, player: Player, quest_id: int) -> None:
     moved = list(run.given)
     if quest_id in turn.quests:
         moved += _remove_quest_items(turn, player, turn.quests[quest_id])
-    ended = replace(run, state=FAILED, current=False, item=0, given=NOTHING, withheld=withheld or NOTHING)
+    ended = run.but(state=FAILED, current=False, item=0, given=NOTHING, withheld=withheld or NOTHING)
     turn.put_quest(player, quest_id, run, ended)
     timers.end_with_run(turn, player, quest_id)
     objectives.recount(turn, player, moved)

@@ -1,5 +1,9 @@
+cimport cython
+
 from questengine.rules.turn cimport Turn
+from questengine.state.entry cimport QuestEntry
 from questengine.state.player cimport Player
 
-cpdef measure(Turn turn, Player player, quest, run, dict progress)
-cpdef update(Turn turn, Player player, quest, run, dict progress)
+cpdef QuestEntry measure(Turn turn, Player player, quest, QuestEntry run, dict progress)
+@cython.locals(measured=QuestEntry)
+cpdef update(Turn turn, Player player, quest, QuestEntry run, dict progress)

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from questengine.content.catalogue import Objective, Quest
 from questengine.rules import bag, quest_hooks
 from questengine.rules.allocation import allocate
 from questengine.rules.index import COLLECT
 from questengine.rules.refusal import Refusal
 from questengine.rules.turn import Turn
-from questengine.state.model import ACTIVE, READY, QuestEntry
+from questengine.state.entry import QuestEntry
+from questengine.state.model import ACTIVE, READY
 from questengine.state.player import Player
 
 
@@ -64,7 +63,7 @@ def measure(
 def update(turn: Turn, player: Player, quest: Quest, run: QuestEntry, progress: dict[str, int]) -> bool:
     """Store a run's progress. Returns whether OnReady is due."""
     measured = measure(turn, player, quest, run, progress)
-    if measured.progress != run.progress or measured != run:
+    if measured.progress != run.progress or measured.fields() != run.fields():
         turn.put_quest(player, quest.id, run, measured)
     return measured.was_ready and not run.was_ready
 
@@ -78,7 +77,7 @@ def announce(turn: Turn, player: Player, quests: Iterable[int], despite_full_bag
         if run.state == READY and not despite_full_bag:
             quest_hooks.run(turn, player, quest, "OnReady")
         elif run.state != READY or not _announce_unless_full(turn, player, quest):
-            turn.put_quest(player, quest, run, replace(run, was_ready=False))
+            turn.put_quest(player, quest, run, run.but(was_ready=False))
 
 
 def _announce_unless_full(turn: Turn, player: Player, quest: int) -> bool:

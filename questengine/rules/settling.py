@@ -4,8 +4,6 @@ import math
 from collections.abc import Mapping
 from typing import Final
 
-from msgspec.structs import replace
-
 from questengine.content.catalogue import Quest
 from questengine.rules import endings, instances, objectives, timers
 from questengine.rules.turn import Turn
@@ -91,7 +89,7 @@ def _review(turn: Turn, player: Player, quest: int) -> None:
     run = player.running[quest]
     if run.current and player.mission != quest:  # another became current while this lay dormant
         turn.put_hint(player, "mission", player.mission)
-        turn.put_quest(player, quest, run, run := replace(run, current=False))
+        turn.put_quest(player, quest, run, run := run.but(current=False))
     if objectives.update(turn, player, turn.quests[quest], run, dict(run.progress)):
         turn.later.append((f"OnReady of quest {quest}", player.id, objectives.announce, (player, [quest])))
 

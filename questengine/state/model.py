@@ -5,7 +5,7 @@ from typing import Any, Final, TypeAlias
 
 from msgspec import Struct
 
-from questengine.state.player import Player as Player
+from questengine.state.entry import QuestEntry
 
 # None, a boolean, a number, text, or a list or dict of these.
 Value: TypeAlias = Any
@@ -19,22 +19,6 @@ FAILED: Final = "failed"
 REQUEST_LIFETIME: Final = 86_400
 
 NOTHING: Final[Mapping[Any, int]] = {}
-
-
-class QuestEntry(Struct, frozen=True, gc=False):
-    """A player's latest run of one quest, and what outlasts it."""
-
-    state: str
-    completions: int
-    scripted: bool  # taken with no table row, so it does not lie dormant without one
-    current: bool  # the current mission
-    item: int  # the item slot
-    returns_at: float
-    progress: Mapping[str, int]
-    stage: int
-    was_ready: bool
-    given: Mapping[int, int]  # the start items that this run gave
-    withheld: Mapping[int, int]  # start items that earlier runs could not take back
 
 
 NEVER_TAKEN: Final = QuestEntry(NONE, 0, False, False, 0, 0.0, NOTHING, 0, False, NOTHING, NOTHING)

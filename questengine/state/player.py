@@ -1,11 +1,10 @@
 """A player in memory."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from questengine.state.changes import ITEM, QUEST, VAR
-
-if TYPE_CHECKING:
-    from questengine.state.model import Menu, QuestEntry, Timer, Value
+from questengine.state.entry import QuestEntry
+from questengine.state.model import Menu, Timer, Value
 
 
 class Player:

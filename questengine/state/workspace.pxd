@@ -1,3 +1,6 @@
+cimport cython
+
+from questengine.state.entry cimport QuestEntry
 from questengine.state.player cimport Player
 
 cdef object ACTIVE, READY, QUEST, MISSION
@@ -9,10 +12,11 @@ cdef class Workspace:
     cdef public list log, journal
     cdef public Py_ssize_t log_limit
 
+    @cython.locals(journal=list, record=tuple)
     cpdef close_log(self)
     cpdef record(self, record)
     cpdef put_field(self, Player player, field, value)
-    cpdef put_quest(self, Player player, quest, old, new)
+    cpdef put_quest(self, Player player, quest, QuestEntry old, QuestEntry new)
     cpdef put_item(self, Player player, item, count)
     cpdef put_var(self, Player player, name, value)
     cdef _put(self, owner, kind, dict cells, key, value)

@@ -16,7 +16,8 @@ from questengine.state.changes import (
     VAR,
     Record,
 )
-from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, QuestEntry, Timer, Value
+from questengine.state.entry import QuestEntry
+from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, Timer, Value
 from questengine.state.player import Player
 
 MISSION: Final = 2

@@ -1,1 +1,3 @@
-cpdef _quest_row(player, quest, entry)
+from questengine.state.entry cimport QuestEntry
+
+cpdef _quest_row(player, quest, QuestEntry entry)

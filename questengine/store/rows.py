@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import Table
 
 from questengine.state import changes
+from questengine.state.entry import QuestEntry
 from questengine.state.model import (
     ACTIVE,
     DONE,
@@ -17,7 +18,6 @@ from questengine.state.model import (
     Effect,
     InstanceRun,
     Menu,
-    QuestEntry,
     Request,
     Timer,
     Value,

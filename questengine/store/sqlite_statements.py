@@ -3,7 +3,8 @@
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from itertools import chain
+from functools import reduce
+from operator import iadd
 from typing import Any, Final
 
 from sqlalchemy import ClauseElement, Dialect, Table, bindparam
@@ -53,7 +54,7 @@ class SqliteStatements(Statements):
         # Many rows to a statement take a third less time than one each.
         bulk = len(rows) - len(rows) % ROWS_AT_ONCE
         if bulk:
-            groups = [tuple(chain(*rows[at : at + ROWS_AT_ONCE])) for at in range(0, bulk, ROWS_AT_ONCE)]
+            groups = [_joined(rows[at : at + ROWS_AT_ONCE]) for at in range(0, bulk, ROWS_AT_ONCE)]
             self.execute(("upsert many", table), lambda: _upsert(table, ROWS_AT_ONCE), groups)
         if rows[bulk:]:
             self.execute(("upsert", table), lambda: _upsert(table, 1), rows[bulk:])
@@ -67,6 +68,10 @@ class SqliteStatements(Statements):
             )
 
         self.execute(("delete", table, width), build, keys)
+
+
+def _joined(rows: Sequence[Row]) -> Any:
+    return reduce(iadd, rows, [])
 
 
 def _upsert(table: Table, count: int) -> ClauseElement:

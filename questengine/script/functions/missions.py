@@ -2,8 +2,6 @@
 
 import logging
 
-from msgspec.structs import replace
-
 from questengine.rules import accept, endings, menus
 from questengine.rules.turn import Turn
 from questengine.script.kinds import EventOr0, ItemOr0, QuestOr0, Raw, RichText
@@ -22,7 +20,7 @@ def set_id(turn: Turn, player: Player, quest: QuestOr0) -> bool:
     if quest not in player.running:
         return accept.attempt(turn, player, quest, True) is None
     run = player.running[quest]
-    turn.put_quest(player, quest, run, replace(run, current=True))
+    turn.put_quest(player, quest, run, run.but(current=True))
     return True
 
 
@@ -45,7 +43,9 @@ def set_item_id(turn: Turn, player: Player, quest: QuestOr0, item: ItemOr0) -> b
     if run is None:
         return False
     if run.item != item:
-        turn.put_quest(player, quest, run, replace(run, item=item))
+        changed = run.copy()
+        changed.item = item
+        turn.put_quest(player, quest, run, changed)
     return True
 
 

@@ -1,13 +1,12 @@
 """The quest log. A quest with no table row is a scripted quest: repeatable, with no objectives or rewards."""
 
-from msgspec.structs import replace
-
 from questengine.rules import accept, availability, endings, objectives, reports, timers
 from questengine.rules.refusal import Misuse
 from questengine.rules.turn import Turn
 from questengine.script.kinds import Amount, IdOr0, ItemOr0, Name, ObjectiveKey, QuestId
 from questengine.script.registry import Registry
-from questengine.state.model import FAILED, NEVER_TAKEN, QuestEntry
+from questengine.state.entry import QuestEntry
+from questengine.state.model import FAILED, NEVER_TAKEN
 from questengine.state.player import Player
 
 registry = Registry()
@@ -86,5 +85,5 @@ def _standing(turn: Turn, player: Player, quest: int) -> QuestEntry:
     if run is None or not player.due or quest not in turn.quests:
         return player.quests.get(quest, NEVER_TAKEN)
     if 0 < timers.deadline(player, quest) <= turn.now():
-        return replace(run, state=FAILED)
+        return run.but(state=FAILED)
     return objectives.measure(turn, player, turn.quests[quest], run, dict(run.progress))
