@@ -16,20 +16,9 @@ def attempt(turn: Turn, player: Player, quest_id: int, current: bool = False) ->
     refusal = availability.obstacle(turn, player, quest_id, quest, last)
     if refusal is not None:
         return refusal
-    scripted = quest is None
-    run = QuestEntry(
-        ACTIVE,
-        last.completions,
-        scripted,
-        current,
-        0,
-        last.returns_at,
-        NOTHING,
-        1,
-        False,
-        NOTHING,
-        last.withheld,
-    )
+    run = last.copy()
+    run.state, run.scripted, run.current = ACTIVE, quest is None, current
+    run.progress, run.stage, run.was_ready = NOTHING, 1, False
     ready = None
     if quest is None:
         turn.put_quest(player, quest_id, last, run)

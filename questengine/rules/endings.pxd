@@ -7,8 +7,10 @@ from questengine.state.player cimport Player
 
 @cython.locals(run=QuestEntry)
 cpdef obstacle(Turn turn, Player player, quest_id)
-@cython.locals(run=QuestEntry)
+@cython.locals(run=QuestEntry, done=QuestEntry)
 cpdef attempt(Turn turn, Player player, quest_id, choice=*)
 cpdef submit(Turn turn, Player player, quest, choice=*)
+@cython.locals(ended=QuestEntry)
+cdef QuestEntry _ended(QuestEntry run, state)
 cdef _trade(Turn turn, Player player, quest, choice)
 cdef _returns_at(Turn turn, quest, QuestEntry run)

@@ -46,19 +46,8 @@ def attempt(turn: Turn, player: Player, quest_id: int, choice: int = 0) -> Refus
             turn.rewind(mark)
             return refused
         returns_at = _returns_at(turn, quest, run)
-    done = QuestEntry(
-        DONE,
-        run.completions + 1,
-        run.scripted,
-        False,
-        0,
-        returns_at,
-        run.progress,
-        1,
-        False,
-        NOTHING,
-        NOTHING,
-    )
+    done = _ended(run, DONE)
+    done.completions, done.returns_at, done.withheld = run.completions + 1, returns_at, NOTHING
     turn.put_quest(player, quest_id, run, done)
     if player.timers:
         timers.end_with_run(turn, player, quest_id)
@@ -109,10 +98,19 @@ def give_up(turn: Turn, player: Player, quest_id: int) -> None:
     moved = list(run.given)
     if quest_id in turn.quests:
         moved += _remove_quest_items(turn, player, turn.quests[quest_id])
-    ended = run.but(state=FAILED, current=False, item=0, given=NOTHING, withheld=withheld or NOTHING)
+    ended = _ended(run, FAILED)
+    ended.withheld = withheld or NOTHING
     turn.put_quest(player, quest_id, run, ended)
     timers.end_with_run(turn, player, quest_id)
     objectives.recount(turn, player, moved)
+
+
+def _ended(run: QuestEntry, state: str) -> QuestEntry:
+    """Its progress stays, for the hooks that follow to read."""
+    ended = run.copy()
+    ended.state, ended.current, ended.item = state, False, 0
+    ended.stage, ended.was_ready, ended.given = 1, False, NOTHING
+    return ended
 
 
 def _trade(turn: Turn, player: Player, quest: Quest, choice: int) -> list[int]:

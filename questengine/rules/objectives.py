@@ -45,19 +45,10 @@ def measure(
                 progress[key] = sum(share.values())
         if progress.setdefault(objective.key, 0) < objective.count and not objective.optional:
             state = ACTIVE
-    return QuestEntry(
-        state,
-        run.completions,
-        False,
-        run.current,
-        run.item,
-        run.returns_at,
-        progress,
-        stage,
-        run.was_ready or state == READY,
-        run.given,
-        run.withheld,
-    )
+    measured = run.copy()
+    measured.state, measured.stage, measured.progress = state, stage, progress
+    measured.scripted, measured.was_ready = False, run.was_ready or state == READY
+    return measured
 
 
 def update(turn: Turn, player: Player, quest: Quest, run: QuestEntry, progress: dict[str, int]) -> bool:

@@ -72,7 +72,8 @@ class Turn(Workspace):
         self.menus.clear()
 
     def begin_command(self) -> None:
-        self.log.clear()
+        if self.log:
+            self.log = []
         self.log_limit = self._max_changes
         self.floor = 0
         self.scene = self._now = None

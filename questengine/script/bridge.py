@@ -40,7 +40,7 @@ class Bridge:
         self._limits = limits
         self._hard_limit = 0
         self.sandbox = self._lua.eval(
-            "{ handlers = {}, names = {}, provided = {}, known = { 0, false, 0 }, assigned = false }"
+            "{ handlers = {}, names = {}, provided = {}, known = { 0, false, 0 }, untidy = false }"
         )
         self.cause: tuple[str, BaseException] | None = None  # the function that failed, and how
         self._pulled = 0  # bytes of text copied out of Lua

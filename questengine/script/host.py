@@ -11,6 +11,7 @@ from questengine.rules.refusal import Misuse, Refusal, ScriptError
 from questengine.rules.turn import Turn
 from questengine.script.bridge import Abort, Bridge
 from questengine.script.bytecode import Compiled
+from questengine.script.checkpoints import with_checkpoints
 from questengine.script.tracebacks import Frame, explain, read_frames, readable
 from questengine.state.model import Value
 from questengine.state.player import Player
@@ -83,14 +84,18 @@ class Host:
         return f"{frames[0].file}:{frames[0].line}" if frames else "Invoke"
 
     def compile(self, file: str, code: str) -> None:
-        name = f"@{file}".encode()
         with self._bridge.unlimited():
-            dump, message = self._bridge["compile"](code.encode(), name)
-            if dump is None:
-                error = explain(readable(message).partition("\n")[0], [Frame(file, 0, "")], ())
-                raise ScriptError(error.message, file, error.line)
-            compiled, self._dumps[file] = Compiled(dump), dump
-            self._bridge["add_chunk"](name, compiled.without_tail_calls(), compiled.assigns_anywhere)
+            self._dumps[file] = self._dump(file, code)  # as written, so that an error is the designer's own
+            compiled = Compiled(self._dump(file, with_checkpoints(code)))
+            add = self._bridge["add_chunk"]
+            add(f"@{file}".encode(), compiled.without_tail_calls(), compiled.assigns_anywhere)
+
+    def _dump(self, file: str, code: str) -> Any:
+        dump, message = self._bridge["compile"](code.encode(), f"@{file}".encode())
+        if dump is None:
+            error = explain(readable(message).partition("\n")[0], [Frame(file, 0, "")], ())
+            raise ScriptError(error.message, file, error.line)
+        return dump
 
     def _raise(self, mark: int, actor: int, handler: int, args: Sequence[Value]) -> NoReturn:
         bridge = self._bridge

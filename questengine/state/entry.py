@@ -52,7 +52,19 @@ class QuestEntry:
         )
 
     def copy(self) -> "QuestEntry":
-        return QuestEntry(*self.fields())
+        twin = QuestEntry.__new__(QuestEntry)
+        twin.state = self.state
+        twin.completions = self.completions
+        twin.scripted = self.scripted
+        twin.current = self.current
+        twin.item = self.item
+        twin.returns_at = self.returns_at
+        twin.progress = self.progress
+        twin.stage = self.stage
+        twin.was_ready = self.was_ready
+        twin.given = self.given
+        twin.withheld = self.withheld
+        return twin
 
     def but(self, **changes: Any) -> "QuestEntry":
         changed = self.copy()

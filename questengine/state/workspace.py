@@ -64,8 +64,8 @@ class Workspace:
         """Move the log to the journal, and return where it ends there."""
         journal = self.journal
         for record in self.log:
-            journal += record
-        self.log.clear()
+            journal.extend(record)
+        self.log = []
         return len(journal)
 
     def find(self, player_id: int) -> Player | None:

@@ -25,6 +25,7 @@ from questengine.state.model import (
 from questengine.state.packing import packed, unpacked
 from questengine.state.player import Player
 from questengine.store import schema
+from questengine.store.schema import Details
 
 Row: TypeAlias = tuple[Any, ...]
 
@@ -32,7 +33,7 @@ STATES: Final = {state: state for state in (ACTIVE, READY, DONE, FAILED)}  # one
 
 _encode = msgspec.json.Encoder().encode
 _progress = msgspec.json.Decoder(dict[str, int]).decode
-_amounts = msgspec.json.Decoder(dict[int, int]).decode
+_details = msgspec.json.Decoder(Details).decode
 _menu = msgspec.json.Decoder(Menu).decode
 
 
@@ -67,6 +68,10 @@ def read_player(
 
 
 def _quest_row(player: int, quest: int, entry: QuestEntry) -> Row:
+    details = "{}"
+    if entry.returns_at or entry.stage != 1 or entry.was_ready or entry.given or entry.withheld:
+        given, withheld = entry.given or None, entry.withheld or None
+        details = _encode(Details(entry.returns_at, entry.stage, entry.was_ready, given, withheld)).decode()
     # The driver binds an int several times faster than a bool.
     return (
         player,
@@ -76,43 +81,26 @@ def _quest_row(player: int, quest: int, entry: QuestEntry) -> Row:
         1 if entry.scripted else 0,
         1 if entry.current else 0,
         entry.item,
-        entry.returns_at,
         _encode(entry.progress).decode() if entry.progress else "{}",
-        entry.stage,
-        1 if entry.was_ready else 0,
-        _encode(entry.given).decode() if entry.given else "{}",
-        _encode(entry.withheld).decode() if entry.withheld else "{}",
+        details,
     )
 
 
 def _read_quest(row: Row) -> QuestEntry:
-    (
-        _,
-        _,
-        state,
-        completions,
-        scripted,
-        current,
-        item,
-        returns_at,
-        progress,
-        stage,
-        was_ready,
-        given,
-        withheld,
-    ) = row
+    _, _, state, completions, scripted, current, item, progress, stored = row
+    details = _details(stored)
     return QuestEntry(
         STATES[state],
         completions,
         scripted == 1,
         current == 1,
         item,
-        returns_at,
+        details.returns_at,
         NOTHING if progress == "{}" else _progress(progress),
-        stage,
-        was_ready == 1,
-        NOTHING if given == "{}" else _amounts(given),
-        NOTHING if withheld == "{}" else _amounts(withheld),
+        details.stage,
+        details.was_ready,
+        details.given or NOTHING,
+        details.withheld or NOTHING,
     )
 
 

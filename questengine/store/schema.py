@@ -1,7 +1,9 @@
 """The tables. db/README.md says what each column means."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import (
     DDL,
     BigInteger,
@@ -25,6 +27,16 @@ metadata = MetaData()
 Int64 = BigInteger().with_variant(Integer, "sqlite")
 # Keys sort byte by byte in both databases, whatever the language of the server.
 Name = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+class Details(Struct, omit_defaults=True, gc=False):
+    """The JSON in `quests.details`. Most rows need none of it, and each column slows every write."""
+
+    returns_at: float = 0.0
+    stage: int = 1
+    was_ready: bool = False
+    given: Mapping[int, int] | None = None
+    withheld: Mapping[int, int] | None = None
 
 
 def _table(name: str, keys: dict[str, Any], /, **columns: Any) -> Table:
@@ -55,12 +67,8 @@ quests = _table(
     scripted=Integer,
     is_current=Integer,
     item=Int64,
-    returns_at=Double,
     progress=Text,
-    stage=Int64,
-    was_ready=Integer,
-    given=Text,
-    withheld=Text,
+    details=Text,
 )
 items = _table("items", {"player": Int64, "item": Int64}, count=Int64)
 variables = _table("variables", {"player": Int64, "name": Name}, value=Text)

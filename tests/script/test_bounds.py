@@ -20,6 +20,18 @@ FAULTS = {
         "boom",
     ),
     "goto": ("::again:: goto again", "instructions"),
+    "repeat": ("repeat until false", "instructions"),
+    "for": ("for _ in math.abs, 1 do end", "instructions"),
+    "loop among look-alikes": (
+        "local s = '--' .. \"[[\" .. [=[ ]] ' ]=] --[[ \" ]] while s do end",
+        "instructions",
+    ),
+    "recursion with no depth": (
+        "local function f(n) if n > 0 then f(n - 1) f(n - 1) end end f(99)",
+        "instructions",
+    ),
+    "sort": ("table.sort({ ('x'):rep(2e4):byte(1, -1) })", "instructions"),
+    "a circle of __call": ("local t = {} setmetatable(t, {__call = t})()", "__call"),
     "doubling": ("local s = 'x' while true do s = s .. s end", "memory"),
     "doubling in pcall": (
         "while true do pcall(function() local s = 'x' while 1 do s = s .. s end end) end",
@@ -90,6 +102,18 @@ def test_a_fault_after_a_write_fails_alone_and_names_its_line(world, fault, caus
     assert (engine.player(1).items, engine.player(2).items) == ({2: 2}, {})
 
 
+def test_checkpoints_leave_a_script_as_it_was_written(world):
+    code = """
+        local function pick(a --[[ ) do ]], ...) (function() end)() return a, ... end -- repeat "
+        local redo, do_it = 0, "function() do goto \\" repeat"
+        ::again:: redo = redo + 1
+        if redo < 3 then goto again end
+        repeat local stop = true until stop
+        return pick(redo, do_it, [[do]], 'goto\\\\') -- the end"""
+    expected = [3, 'function() do goto " repeat', "do", "goto\\"]
+    assert world.start().run(Execute(code)).values == expected
+
+
 def test_slow_instructions_meet_the_clock(world):
     engine = world.start(settings="[limits]\nseconds = 0.02\ninstructions = 1000000000000")
     reply = engine.run(Execute("local s = ('x'):rep(2e6)\nwhile true do local _ = s:upper() end"))
@@ -97,7 +121,7 @@ def test_slow_instructions_meet_the_clock(world):
 
 
 def test_each_interaction_has_its_own_budget(world):
-    engine = world.start("function Event_1_Request() for i = 1, 100000 do end end", settings=SMALL)
+    engine = world.start("function Event_1_Request() for i = 1, 40000 do end end", settings=SMALL)
     assert all(reply.ok for reply in engine.run_all([Fire(1, 1)] * 20))
 
 

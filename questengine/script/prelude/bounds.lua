@@ -1,18 +1,20 @@
 -- Calls into scripts, the bounds on them, and the record of how one failed.
 local sandbox, max_instructions, overdue, on_line = ...
 
-local getinfo, sethook, clock, time = debug.getinfo, debug.sethook, os.clock, os.time
+local getinfo, sethook, upvaluejoin = debug.getinfo, debug.sethook, debug.upvaluejoin
+local clock, time = os.clock, os.time
 local collectgarbage, error, type, xpcall, find = collectgarbage, error, type, xpcall, string.find
 
 local PRELUDE = getinfo(1, "S").source
 local NO_MEMORY = "not enough memory"
 local STRIDE, HEAVY_STRIDE, PER_LINE, LOOK_EVERY, HEAVY_KB = 100, 20, 4, 800, 1024
-local MAX_DEPTH, MAX_FRAMES = 2000, 12
+local FREE_CHECKPOINTS, MAX_DEPTH, MAX_FRAMES = 12, 2000, 12
 
 -- The player being served and, until either changes, their mission and its item slot.
 local handlers, known = sandbox.handlers, sandbox.known
-local interaction, counted
-local stride, spent, next_look, last_used, looked_at, second = STRIDE, 0, 0, 0, nil, nil
+local interaction, passed = nil, 0
+local stride, spent, next_look, last_used, last_clock = STRIDE, 0, 0, 0, 0
+local asked_at, second
 local ceiling_kb, allowance = math.huge, ""
 local failure, recording, last_line
 
@@ -71,13 +73,6 @@ local function watch()
 end
 
 local function broken_bound(instructions)
-  if spent == 0 then
-    next_look, looked_at = LOOK_EVERY, nil
-    if stride ~= STRIDE then
-      stride = STRIDE
-      watch()
-    end
-  end
   spent = spent + instructions
   local used = collectgarbage("count")
   -- On large strings one instruction can take milliseconds, so look at the clock more often.
@@ -98,11 +93,16 @@ local function broken_bound(instructions)
   if getinfo(MAX_DEPTH, "l") then
     return "functions are nested over " .. MAX_DEPTH .. " calls deep; does one call itself without end?"
   end
-  -- Entering Python can mean waiting for another thread, so do it only once time has passed.
   local now = clock()
-  if not looked_at or now - looked_at > 0.01 or time() ~= second then
-    local first = not looked_at
-    looked_at, second = now, time()
+  if stride ~= STRIDE and now - last_clock < 0.0001 then
+    stride = STRIDE
+    watch()
+  end
+  last_clock = now
+  -- Entering Python can mean waiting for another thread, so do it only once time has passed.
+  if not asked_at or now - asked_at > 0.01 or time() ~= second then
+    local first = not asked_at
+    asked_at, second = now, time()
     return overdue(first)
   end
 end
@@ -124,24 +124,59 @@ function check(_, line)
     local info = getinfo(2, "S")
     if is_script(info) then note_line(info.source, line) end
   end
-  -- Most interactions end before a second count, and need no checks at all.
-  if counted ~= interaction then
-    counted, spent = interaction, 0
-    return
-  end
   local message = broken_bound(line and PER_LINE or stride)
   if message and frames(1)[1] then sandbox.exceed(message) end
 end
 
+-- What the scripts' checkpoints call: nothing, once the hook is on.
+local gate
+
+local function start_watching()
+  gate = nil
+  stride, spent, next_look, asked_at, sandbox.untidy = STRIDE, 0, LOOK_EVERY, nil, true
+  if not failure then watch() end
+end
+
+local function checkpoint()
+  passed = passed + 1
+  if passed == FREE_CHECKPOINTS then start_watching() end
+end
+sandbox.provided[checkpoint] = true
+
+function sandbox.connect(script)
+  upvaluejoin(script, 1, function() return gate end, 1)
+  return script
+end
+
+-- For the prelude's own loops, which have no checkpoints.
+function sandbox.may_take_long()
+  if passed < FREE_CHECKPOINTS then
+    passed = FREE_CHECKPOINTS
+    start_watching()
+  end
+end
+
+local function tidy()
+  sandbox.forget_globals()
+  sandbox.untidy, gate = false, checkpoint
+  if last_line or on_line then sandbox.may_take_long() else sethook() end
+end
+
 function sandbox.enter(serial, actor, handler, ...)
-  if sandbox.assigned and serial ~= interaction then sandbox.forget_globals() end
-  interaction, known[1], known[2] = serial, actor, false
+  if serial ~= interaction then
+    interaction, passed = serial, 0
+    if sandbox.untidy then tidy() end
+  end
+  known[1], known[2] = actor, false
   return (xpcall(handlers[handler], on_error, ...))
 end
 
 function sandbox.enter_npc(serial, player, mission, slot, handler, map)
-  if sandbox.assigned and serial ~= interaction then sandbox.forget_globals() end
-  interaction, known[1], known[2], known[3] = serial, player, mission, slot
+  if serial ~= interaction then
+    interaction, passed = serial, 0
+    if sandbox.untidy then tidy() end
+  end
+  known[1], known[2], known[3] = player, mission, slot
   return (xpcall(handlers[handler], on_error, map, player))
 end
 
@@ -156,13 +191,15 @@ end
 
 -- `watch_lines` is for finding the line that ran out of memory, which Lua does not say.
 function sandbox.recover(watch_lines)
-  failure, interaction, counted, stride = nil, nil, false, STRIDE
+  failure, interaction, passed = nil, nil, 0
   last_line = watch_lines and { "", 0, "" } or nil
-  watch()
-  if sandbox.assigned then sandbox.forget_globals() end
+  tidy()
 end
 
-function sandbox.stop_watching() sethook() end
+function sandbox.stop_watching()
+  passed = FREE_CHECKPOINTS
+  sethook()
+end
 
 function sandbox.allow_memory(kilobytes, message)
   ceiling_kb, allowance, last_used = kilobytes, message, collectgarbage("count")

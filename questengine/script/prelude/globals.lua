@@ -34,7 +34,7 @@ end
 local function assign_for_now(_, name, value)
   -- Setting it to nil must not bring the loaded value back.
   if rawget(defined, name) ~= nil then env_meta.__index = unless_assigned end
-  assigned[name], sandbox.assigned = true, true
+  assigned[name], sandbox.untidy = true, true
   rawset(env, name, value)
 end
 
@@ -43,7 +43,7 @@ function sandbox.forget_globals()
     assigned[name] = nil
     rawset(env, name, nil)
   end
-  env_meta.__index, sandbox.assigned, sandbox.passing_modules = defined, false, nil
+  env_meta.__index, sandbox.passing_modules = defined, nil
 end
 
 function sandbox.close_globals()

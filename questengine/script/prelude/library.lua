@@ -69,6 +69,7 @@ end
 
 function library.table.move(t, first, last, ...)
   if (tonumber(last) or 0) - 0.0 - (tonumber(first) or 0) > MAX_ELEMENTS then exceed("the range is too long") end
+  sandbox.may_take_long()
   return move(t, first, last, ...)
 end
 
@@ -76,6 +77,7 @@ end
 function library.table.sort(t, before)
   if type(t) ~= "table" then return sort(t) end
   check_length(t)
+  sandbox.may_take_long()
   before = before or less
   local values, order = move(t, 1, #t, 1, {}), {}
   for index = 1, #t do order[index] = index end

@@ -15,7 +15,7 @@ function sandbox.add_chunk(name, code, assigns_upvalues)
   chunks[name], assigning[name] = assert(load(code, name, "b", sandbox.env)), assigns_upvalues
 end
 
-function sandbox.run_chunk(name) return chunks[name]() end
+function sandbox.run_chunk(name) return sandbox.connect(chunks[name]())() end
 
 -- Freezes what `roots` reach. Returns the functions that would still carry state between interactions.
 local function settle(roots)
@@ -46,7 +46,7 @@ function defined.require(name)
   local file, cache = locate(name), modules
   -- A module that no file required at load lasts one interaction, like a global.
   if sandbox.loaded and modules[file] == nil then
-    sandbox.passing_modules, sandbox.assigned = sandbox.passing_modules or {}, true
+    sandbox.passing_modules, sandbox.untidy = sandbox.passing_modules or {}, true
     cache = sandbox.passing_modules
   end
   if cache[file] == UNFINISHED then error("module '" .. name .. "' requires itself, perhaps through others", 0) end
@@ -55,7 +55,7 @@ function defined.require(name)
     local _ <close> = setmetatable({}, { __close = function()
       if cache[file] == UNFINISHED then cache[file] = nil end
     end })
-    local module = chunks[file](name)
+    local module = sandbox.connect(chunks[file]())(name)
     if module == nil then module = true end
     if sandbox.loaded then
       for _, code in ipairs(settle({ module })) do check_closure(code) end

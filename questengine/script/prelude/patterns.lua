@@ -87,6 +87,7 @@ local parsed = { setmetatable({}, { __mode = "v" }), setmetatable({}, { __mode =
 local function rehearse(text, pattern, from, every, can_anchor)
   if type(text) == "number" then text = text .. "" end
   if type(text) ~= "string" or type(pattern) ~= "string" then return end
+  if #text + #pattern > 1000 then sandbox.may_take_long() end
   local anchored = can_anchor and sub(pattern, 1, 1) == "^"
   local start = anchored and 2 or 1
   local items = parsed[start][pattern] or parse(pattern, start)
@@ -94,6 +95,7 @@ local function rehearse(text, pattern, from, every, can_anchor)
   local degree, steps = items.scans + (anchored and 0 or 1), #pattern * 2.0 ^ items.options
   for factor = 1, degree do steps = steps * (#text + factor) / factor end
   if steps <= (degree > 1 and QUICK_STEPS or QUICK_SCAN) then return end
+  sandbox.may_take_long()
   local at = tointeger(tonumber(from) or 1) or 1
   at = math.max(at < 0 and #text + at + 1 or at, 1)
   local marks = {}

@@ -88,6 +88,7 @@ end
 local function less(a, b) return a < b end
 
 local function sort_keys(keys)
+  if #keys > 100 then sandbox.may_take_long() end
   for index = 2, #keys do
     -- A long sort goes through a Lua function, where the bounds can stop it.
     if keys[index] < keys[index - 1] then return sort(keys, #keys > 5000 and less or nil) end
@@ -187,5 +188,7 @@ function tables.setmetatable(t, meta)
   if type(meta) == "table" and (rawget(meta, "__gc") ~= nil or rawget(meta, "__mode") ~= nil) then
     error("__gc and __mode are not available: they depend on when memory is collected", 0)
   end
+  -- Lua would follow a circle of these without end, where no hook can stop it.
+  if type(meta) == "table" and type(rawget(meta, "__call")) == "table" then error("__call must be a function", 0) end
   return setmetatable(t, meta)
 end

@@ -21,8 +21,7 @@ TABLES = {
     "players": ("id:id", "name:text description:text birth:id serial:id instance:id menu:text"),
     "quests": (
         "player:id quest:id",
-        "state:text completions:id scripted:flag is_current:flag item:id returns_at:time progress:text "
-        "stage:id was_ready:flag given:text withheld:text",
+        "state:text completions:id scripted:flag is_current:flag item:id progress:text details:text",
     ),
     "items": ("player:id item:id", "count:id"),
     "variables": ("player:id name:key", "value:text"),
