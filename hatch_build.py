@@ -19,18 +19,26 @@ DIRECTIVES = {"language_level": 3, "annotation_typing": False}
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", *["-fno-plt"] * (sys.platform == "linux")]
 
 
+def translate(types: Path) -> Any:
+    """The C extension of the module whose .pxd is `types`, which is relative to the current folder."""
+    from Cython.Build import cythonize
+    from setuptools import Extension
+
+    source = types.with_suffix(".py")
+    extension = Extension(".".join(source.with_suffix("").parts), [str(source)], extra_compile_args=FLAGS)
+    # Cython ignores this decorator in a .pxd, and in the .py it would make Cython a dependency.
+    if "@cython.no_gc" in types.read_text("utf-8"):
+        code = source.read_text("utf-8").replace("\n\n\nclass ", "\n@cython.no_gc\n@cython.cclass\nclass ")
+        source.write_text(f"import cython; {code}", "utf-8")
+    return cythonize(extension, compiler_directives=DIRECTIVES, quiet=True)[0]
+
+
 def compile_in(folder: Path) -> list[Path]:
     """Compile the copy of the package in `folder`, and return the extensions made."""
-    from Cython.Build import cythonize
-    from setuptools import Distribution, Extension
+    from setuptools import Distribution
 
-    sources = sorted(types.relative_to(folder).with_suffix(".py") for types in folder.rglob("*.pxd"))
-    extensions = [
-        Extension(".".join(source.with_suffix("").parts), [str(source)], extra_compile_args=FLAGS)
-        for source in sources
-    ]
     with chdir(folder):
-        modules = cythonize(extensions, compiler_directives=DIRECTIVES, quiet=True)
+        modules = [translate(types) for types in sorted(Path().rglob("*.pxd"))]
         builder = Distribution({"ext_modules": modules, "packages": []}).get_command_obj("build_ext")
         builder.build_lib, builder.parallel = "built", os.cpu_count()
         builder.ensure_finalized()

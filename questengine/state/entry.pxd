@@ -1,8 +1,6 @@
 cimport cython
 
 @cython.no_gc
-@cython.final
-@cython.freelist(64)
 cdef class QuestEntry:
     cdef public object state, completions, scripted, current, item, returns_at
     cdef public object progress, stage, was_ready, given, withheld
