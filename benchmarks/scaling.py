@@ -1,6 +1,6 @@
 """How cost grows with players, quests and history, and what one synced command costs.
 
-python benchmarks/scaling.py [single tables growth loading players]
+python benchmarks/scaling.py [loading single tables growth players]
 """
 
 import random
@@ -148,7 +148,7 @@ def players(folder: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (single, tables, growth, loading, players)}
+    parts = {part.__name__: part for part in (loading, single, tables, growth, players)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             for line in parts[name](Path(scratch)):

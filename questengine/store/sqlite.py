@@ -17,6 +17,11 @@ from questengine.store.rows import Row
 from questengine.store.sqlite_statements import SqliteStatements
 
 PATIENCE: Final = 30.0  # seconds to wait for another process
+PRAGMAS: Final = (
+    *("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON"),
+    # Scattered players dirty hundreds of pages a batch; the default would checkpoint at every other one.
+    *("cache_size=-32000", "wal_autocheckpoint=4000"),
+)
 CAUSES: Final = {
     "SQLITE_NOTADB": "it is not a SQLite database",
     "SQLITE_CORRUPT": "it is damaged; restore a backup",
@@ -52,7 +57,7 @@ class Sqlite:
         )
         self._resources.callback(self._driver.close)
         self.cursor = self._driver.cursor()
-        for pragma in ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON", "cache_size=-32000"):
+        for pragma in PRAGMAS:
             self.cursor.execute(f"PRAGMA {pragma}")
         engine = create_engine("sqlite://", creator=lambda: self._driver, poolclass=StaticPool)
         self.connection = self._resources.enter_context(engine.connect())

@@ -51,6 +51,7 @@ class SqliteStatements(Statements):
             return [owners, *(self.select(table, present) for table in tables[1:])]
 
     def upsert(self, table: Table, rows: Sequence[Row]) -> None:
+        rows = sorted(rows)  # in the order of the keys, each page is visited once
         # Many rows to a statement take a third less time than one each.
         bulk = len(rows) - len(rows) % ROWS_AT_ONCE
         if bulk:

@@ -1,6 +1,6 @@
 """From a batch's change records to the rows that must be written."""
 
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from questengine.state.changes import FIELD, HINT, PLAYER, RECORD_SIZE
 from questengine.state.player import Player
@@ -10,6 +10,8 @@ from questengine.store.rows import HOLDINGS, SHARED, Row
 
 # A player's ID, or the kind and key of something shared.
 Subject: TypeAlias = int | tuple[int, int | str]
+
+TABLES: Final = {FIELD: schema.players} | {kind: kept.table for kind, kept in (HOLDINGS | SHARED).items()}
 
 
 class Writes:
@@ -39,10 +41,9 @@ class Writes:
 
     def by_table(self) -> list[tuple[Any, list[Row], list[Row]]]:
         """Each table that changed, with the keys to delete and the rows to write."""
-        tables = {FIELD: schema.players} | {kind: kept.table for kind, kept in (HOLDINGS | SHARED).items()}
         return [
             (table, self._deletes[kind], self._upserts[kind])
-            for kind, table in tables.items()
+            for kind, table in TABLES.items()
             if self._deletes[kind] or self._upserts[kind]
         ]
 
