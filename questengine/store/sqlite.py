@@ -58,7 +58,7 @@ class Sqlite:
         self._resources.callback(self._driver.close)
         self.cursor = self._driver.cursor()
         for pragma in PRAGMAS:
-            self.cursor.execute(f"PRAGMA {pragma}")
+            self.cursor.execute(f"PRAGMA {pragma}").fetchall()
         engine = create_engine("sqlite://", creator=lambda: self._driver, poolclass=StaticPool)
         self.connection = self._resources.enter_context(engine.connect())
         self.statements = SqliteStatements(engine.dialect, self.cursor, self.reading)
