@@ -17,11 +17,7 @@ from questengine.store.rows import Row
 from questengine.store.sqlite_statements import SqliteStatements
 
 PATIENCE: Final = 30.0  # seconds to wait for another process
-PRAGMAS: Final = (
-    *("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON"),
-    # Scattered players dirty hundreds of pages a batch; the default would checkpoint at every other one.
-    *("cache_size=-32000", "wal_autocheckpoint=4000"),
-)
+PRAGMAS: Final = ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON", "cache_size=-32000")
 CAUSES: Final = {
     "SQLITE_NOTADB": "it is not a SQLite database",
     "SQLITE_CORRUPT": "it is damaged; restore a backup",
