@@ -113,7 +113,8 @@ class Binding:
         ]
 
     def _checked(self, parameter: Parameter, value: object, what: str) -> Any:
-        if parameter.kind is RAW:
+        lowest = parameter.kind.lowest
+        if parameter.kind is RAW or (type(value) is int and lowest is not None and value >= lowest):
             return value
         return parameter.kind.check(self._bridge.pull_argument(value, what, self._turn.interaction), what)
 

@@ -18,7 +18,7 @@ class Kind(Struct, frozen=True):
     lua_type: str
     check: Callable[[Any, str], Any]  # takes the value and what to call it; raises Misuse
     role: str = ""  # such as "quest" or "event", for tools that check what scripts name
-    lowest: int | None = None  # for whole numbers: any from this one up passes unchanged
+    lowest: int | None = None  # any whole number from this one up passes unchanged
 
 
 def _whole(role: str, lowest: int = 1) -> Kind:
@@ -57,11 +57,11 @@ Raw = Annotated[Any, RAW]  # as Lua gave it: text is bytes, and may be cut insid
 
 _BY_TYPE: dict[Any, Kind] = {
     int: _whole("", values.SMALLEST),
-    float: Kind("number", values.number),
+    float: Kind("number", values.number, lowest=values.SMALLEST),
     str: Kind("string", _text),
     bool: Kind("boolean", _boolean),
-    Any: Kind("any", values.plain),
-    object: Kind("any", values.plain),
+    Any: Kind("any", values.plain, lowest=values.SMALLEST),
+    object: Kind("any", values.plain, lowest=values.SMALLEST),
     Player: PLAYER,
 }
 
