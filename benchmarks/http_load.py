@@ -41,7 +41,7 @@ def started(*words: object) -> Iterator[Served]:
 
 
 def serve(world: Path, db: object):
-    return started("-m", "questengine", "--world", world, "--db", db, "--json", "serve", "--port", 0)
+    return started("-P", "-m", "questengine", "--world", world, "--db", db, "--json", "serve", "--port", 0)
 
 
 def post(path: str, body: bytes = b"") -> bytes:

@@ -67,7 +67,7 @@ def open_database(location: str | Path) -> Database:
         import psycopg  # noqa: F401
     except ImportError as error:
         raise StoreError(
-            'PostgreSQL needs its driver; install it with: pip install "questengine[postgres]"'
+            'PostgreSQL needs its driver; in a checkout of questengine, run: pip install ".[postgres]"'
         ) from error
     from questengine.store.postgres import Postgres
 

@@ -37,7 +37,7 @@ def test_sigterm_answers_what_is_in_hand_then_exits_cleanly(world, launch):
 def test_without_the_extra_it_says_how_to_install_it(world, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert main(["--world", str(world.path), "serve"]) == 2
-    assert "pip install 'questengine[server]'" in capsys.readouterr().err
+    assert "pip install '.[server]'" in capsys.readouterr().err
 
 
 def test_a_port_in_use_is_named(world, capsys):

@@ -23,7 +23,7 @@ def test_each_spelling_of_the_url_is_one_game(world, postgres, scheme):
 
 def test_a_missing_driver_says_how_to_install_it(world, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    with pytest.raises(StoreError, match=r'pip install "questengine\[postgres\]"'):
+    with pytest.raises(StoreError, match=r'pip install "\.\[postgres\]"'):
         world.open(db=f"postgresql:///game?host={world.path}")
 
 

@@ -48,7 +48,7 @@ def serve(
     .questengine/token. SIGTERM or Ctrl-C stops it once the requests in hand are answered.
     """
     if not all(map(find_spec, EXTRA)):
-        advice = "run `pip install 'questengine[server]'`, or `pip install '.[server]'` in a checkout"
+        advice = "run `pip install '.[server]'` in questengine's checkout"
         raise Stop("missing_extra", f"serve needs the server extra, which is not installed\n  help: {advice}")
     from questengine.server import access, running
     from questengine.server.service import Service
