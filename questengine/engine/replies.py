@@ -15,7 +15,7 @@ from questengine.state.entry import QuestEntry
 from questengine.state.model import Effect, Menu, Span, Value
 
 
-class Message(Struct, frozen=True):
+class Message(Struct, frozen=True, gc=False):
     player: int
     kind: str  # "say", "desc" or "error"
     text: str  # without markup
@@ -30,7 +30,7 @@ class Option(Struct, frozen=True):
     quest: int = 0  # the table quest that it leads towards
 
 
-class Change(Struct, frozen=True):
+class Change(Struct, frozen=True, gc=False):
     player: int  # 0 for the world or an instance run
     kind: str
     id: int | None
@@ -48,7 +48,7 @@ class Failure(Struct, frozen=True):
     detail: str
 
 
-class Outcome(Struct, frozen=True):
+class Outcome(Struct, frozen=True, gc=False):
     """A reply with every part built, as it is stored and sent."""
 
     ok: bool
@@ -141,7 +141,10 @@ def _build(reply: Reply) -> Outcome:
     messages, effects, failures = [], [], []
     changed: list[Change] = []
     last_menus = {}
-    for owner, kind, key, old, new in reply._log:
+    journal = reply._journal
+    for at in range(reply._start, reply._end, RECORD_SIZE):
+        owner, kind, key = journal[at], journal[at + 1], journal[at + 2]
+        old, new = journal[at + 3], journal[at + 4]
         if kind == QUEST:
             _add_quest_changes(changed, owner, key, old, new)
         elif kind == MESSAGE:
