@@ -1,5 +1,6 @@
 """Building the sandbox and running a world's scripts in it."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -7,7 +8,7 @@ from questengine.problems import ContentError, Problem
 from questengine.rules.refusal import Misuse, Refusal, ScriptError
 from questengine.rules.scripts import EVENT_HOOK, INSTANCE_HOOK, NPC_HOOK, NPC_NAME, QUEST_HOOK, Hooks
 from questengine.rules.turn import Turn
-from questengine.script import builtins
+from questengine.script import builtins, syntax
 from questengine.script.binding import Binding
 from questengine.script.bridge import Bridge
 from questengine.script.bytecode import Compiled
@@ -67,7 +68,8 @@ class _Loader:
                 self.host.compile(file, code)
             except ScriptError as error:
                 broken.add(file)
-                yield Problem("syntax", file, error.line, error.message, _syntax_advice(code, error.line))
+                written = re.split(r"\r\n?|\n", code)[error.line - 1 : error.line]
+                yield syntax.explained(Problem("syntax", file, error.line, error.message), "".join(written))
         for file in scripts:
             if file.startswith(LOADED_AT_START) and file not in broken:
                 self._turn.interaction += 1
@@ -140,13 +142,3 @@ def _state_problems(dump: bytes | bool) -> Iterator[Problem]:
 def _refuse_state(dump: Raw) -> None:
     for problem in _state_problems(dump):
         raise Misuse("bad_argument", f"{problem.file}:{problem.line}: {problem.message}")
-
-
-def _syntax_advice(code: str, line: int) -> str:
-    lines = code.splitlines()
-    text = lines[line - 1] if 0 < line <= len(lines) else ""
-    outside_strings = "".join(text.partition("--")[0].split('"')[::2])
-    for wide, narrow in zip("，（）；：＝“”‘’\u3000\u00a0", ",();:=\"\"''  ", strict=True):
-        if wide in outside_strings:
-            return f"this line has a full-width or typographic {wide!r}; Lua needs a plain {narrow!r}"
-    return ""

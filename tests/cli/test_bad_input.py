@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from rich.text import Text
@@ -18,7 +19,7 @@ def test_a_broken_script_is_named_with_its_line(cli, world, script, code):
     world.write("lua/npc/bad.lua", script)
     plain, as_json = cli("click", 1, 1), cli("click", 1, 1, "--json")
     assert plain.code == as_json.code == 2
-    assert f"lua/npc/bad.lua:3: error[{code}]" in plain.err
+    assert re.match(rf"lua/npc/bad.lua:3(:\d+)?: error\[{code}\]", plain.err)
     assert [(problem["code"], problem["line"]) for problem in as_json.json["problems"]] == [(code, 3)]
     assert not world.db.exists()
 

@@ -38,7 +38,7 @@ def test_every_broken_file_is_reported_at_once_and_no_database_is_made(world):
         "lua/events/b.lua": 3,
         "lua/lib/c.lua": 1,
     }
-    assert "full-width" in found["lua/lib/c.lua"].help
+    assert "full-width" in found["lua/lib/c.lua"].message
     assert not world.db.exists()
 
 

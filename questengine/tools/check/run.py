@@ -6,7 +6,6 @@ from functools import cache
 from typing import Final
 
 from questengine.problems import Problem
-from questengine.tools.check import syntax
 from questengine.tools.check.checks.hooks import meant_hooks
 from questengine.tools.check.rule import RULES
 from questengine.tools.check.suppression import Silenced
@@ -36,9 +35,7 @@ def _from_loading(world: World, explained: Collection[tuple[str, int]]) -> Itera
     meant = cache(lambda: meant_hooks(world))
     for problem in world.problems:
         missed = "".join(found.groups("")) if (found := MISSED.search(problem.message)) else ""
-        if problem.code == "syntax":
-            yield syntax.explained(problem, world.line(problem))
-        elif problem.code == "unknown-event":
+        if problem.code == "unknown-event":
             if missed not in meant():
                 yield problem
         elif problem.code != "load-error" or not (
