@@ -63,13 +63,13 @@ class Automatic:
                 tried.add((player.id, "submit", quest))
                 turn.step(f"auto_submit of quest {quest}", player.id, endings.submit, player, quest)
                 turn.run_later_steps()
-        if len(player.running) >= turn.settings.max_active:
+        if len(player.running) >= turn.max_active:
             return
         left = self._worth_waiting(player, waiting)
         if len(left) < len(waiting):
             turn.put_hint(player, "waiting", left or NO_QUESTS)
         for quest in sorted(left.difference(player.running)):
-            if len(player.running) < turn.settings.max_active and (player.id, "accept", quest) not in tried:
+            if len(player.running) < turn.max_active and (player.id, "accept", quest) not in tried:
                 mark = len(turn.log)
                 turn.step(f"auto_accept of quest {quest}", player.id, _accept, player, quest)
                 if len(turn.log) > mark:

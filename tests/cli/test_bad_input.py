@@ -1,5 +1,4 @@
 import io
-import re
 
 import pytest
 from rich.text import Text
@@ -12,14 +11,14 @@ HOSTILE = "[red]:smile:\x1b]0;title\x07\x9b2J\u202e"
 
 
 @pytest.mark.parametrize(
-    ("script", "code"),
-    [(b"\n\nfunction (", "syntax"), (b"\n\n" + "-- 自由".encode("gbk"), "encoding")],
+    ("script", "code", "place"),
+    [(b"\n\nfunction (", "syntax", "3:10"), (b"\n\n" + "-- 自由".encode("gbk"), "encoding", "3")],
 )
-def test_a_broken_script_is_named_with_its_line(cli, world, script, code):
+def test_a_broken_script_is_named_with_its_line(cli, world, script, code, place):
     world.write("lua/npc/bad.lua", script)
     plain, as_json = cli("click", 1, 1), cli("click", 1, 1, "--json")
     assert plain.code == as_json.code == 2
-    assert re.match(rf"lua/npc/bad.lua:3(:\d+)?: error\[{code}\]", plain.err)
+    assert f"lua/npc/bad.lua:{place}: error[{code}]" in plain.err
     assert [(problem["code"], problem["line"]) for problem in as_json.json["problems"]] == [(code, 3)]
     assert not world.db.exists()
 

@@ -74,7 +74,17 @@ def test_an_unknown_player_or_event_gets_an_answer_and_a_warning(world, caplog, 
 
 @pytest.mark.parametrize(
     "call",
-    ["IsHave()", "IsHave(nil)", "IsHave('1')", "IsHave(true)", "IsHave(1.5)", "IsHave(1, 2)", "Events(1)"],
+    [
+        "IsHave()",
+        "IsHave(nil)",
+        "IsHave('1')",
+        "IsHave(true)",
+        "IsHave(1.5)",
+        "IsHave(1, 2)",
+        "GetID(1, nil)",
+        "GetID(1, 1, 1)",
+        "Events(1)",
+    ],
 )
 def test_a_wrong_type_or_count_is_a_script_error(world, call):
     reply = world.start(NPC).run(Execute(f"Lua_Mession_{call}"))

@@ -47,9 +47,10 @@ function shims.has_mission(ask)
 end
 
 function shims.mission(ask)
-  return function(first, player, extra)
-    local mission = known[2]
-    if player == nil then player = first end
+  return function(first, ...)
+    local mission, player, extra = known[2], ...
+    -- A nil after the map is a mistake, and must not make the map stand for the player.
+    if player == nil and select("#", ...) == 0 then player = first end
     if mission and player == known[1] and extra == nil then return mission end
     if extra == nil then return ask(player) end
     return ask(first, player, extra)

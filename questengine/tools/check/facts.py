@@ -94,7 +94,6 @@ class Facts:
         self.variables_set = self._possible("SetVar AddVar", "name", "variable")
         self.world_variables_set = self._possible("SetWorldVar AddWorldVar", "name")
         self.instance_variables_set = self._possible("SetInstanceVar AddInstanceVar", "name")
-        self.report_kinds = self._possible("Report", "kind")
 
     def calls_of(self, names: str) -> list[EngineCall]:
         """`names` are separated by spaces, and have no `Lua_Mession_`."""
