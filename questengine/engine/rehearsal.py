@@ -41,7 +41,7 @@ class Rehearsal:
         self._dice, self.rolled = dice, False
         self.turn.menus.clear()
         reply = self._runner.run([command])[0]
-        self.mark = Mark(self.mark, reply._log, self.mark.now)
+        self.mark = Mark(self.mark, reply._records, self.mark.now)
         return reply
 
     def skip(self, seconds: float) -> None:

@@ -31,7 +31,7 @@ def tick(turn: Turn, command: RelayedTick) -> None:
 
 def forward(turn: Turn, command: RelayedTick) -> None:
     """Call it last, so that it sees the automatic steps too."""
-    outcome = Reply.of(command, turn.log).outcome
+    outcome = Reply(command, turn.log, turn.start, len(turn.log)).outcome
     results: defaultdict[int, dict[str, Any]] = defaultdict(
         lambda: {"messages": [], "menu": None, "changes": [], "failures": []}
     )
@@ -47,7 +47,7 @@ def forward(turn: Turn, command: RelayedTick) -> None:
         results[player]["menu"] = options
     if not results:
         return
-    turn.log_limit = len(turn.log) + len(results) + 2
+    turn.allow(len(results) + 2)
     turn.count("outbox", len(results))
     first = turn.count("effect", len(results)) - len(results) + 1
     for number, (player, result) in enumerate(sorted(results.items()), first):

@@ -65,7 +65,7 @@ class Outcome(Struct, frozen=True, gc=False):
 
 class Reply(Struct, eq=False, gc=False):
     _command: Command
-    _journal: Sequence[Any]  # of the whole batch
+    _log: Sequence[Any]  # of the whole batch
     _start: int
     _end: int
     _values: list[Value] | None = None
@@ -74,13 +74,9 @@ class Reply(Struct, eq=False, gc=False):
     detail: str = ""
     _outcome: Outcome | None = None
 
-    @classmethod
-    def of(cls, command: Command, log: list[Record]) -> "Reply":
-        return cls(command, [field for record in log for field in record], 0, len(log) * RECORD_SIZE)
-
     @property
-    def _log(self) -> list[Record]:
-        return list(zip(*[iter(self._journal[self._start : self._end])] * RECORD_SIZE, strict=True))
+    def _records(self) -> list[Record]:
+        return changes.records(self._log[self._start : self._end])
 
     @property
     def outcome(self) -> Outcome:
@@ -141,10 +137,10 @@ def _build(reply: Reply) -> Outcome:
     messages, effects, failures = [], [], []
     changed: list[Change] = []
     last_menus = {}
-    journal = reply._journal
+    log = reply._log
     for at in range(reply._start, reply._end, RECORD_SIZE):
-        owner, kind, key = journal[at], journal[at + 1], journal[at + 2]
-        old, new = journal[at + 3], journal[at + 4]
+        owner, kind, key = log[at], log[at + 1], log[at + 2]
+        old, new = log[at + 3], log[at + 4]
         if kind == QUEST:
             _add_quest_changes(changed, owner, key, old, new)
         elif kind == MESSAGE:

@@ -35,7 +35,7 @@ def remember(turn: Turn, command: Command, reply: Reply) -> None:
     request = Request(
         _fingerprint(command), msgspec.msgpack.encode(reply.outcome), turn.now() + REQUEST_LIFETIME
     )
-    turn.log_limit = len(turn.log) + 1
+    turn.allow(1)
     turn.put_shared(REQUEST, str(command.request_id), request)
 
 

@@ -23,7 +23,7 @@ class Runner:
 
     def run(self, commands: Sequence[Any]) -> list[Reply]:
         turn, automatic, replies = self._turn, self._automatic, []
-        turn.journal, end = [], 0
+        log = turn.log = []
         for command in commands:
             handler = HANDLERS.get(type(command))
             if handler is None:
@@ -44,14 +44,12 @@ class Runner:
                 automatic.follow(command.player or getattr(command, "players", 0), refusal is None)
             if type(command) is RelayedTick:
                 forward(turn, command)
-            start, end = end, turn.close_log()
             if refusal is None:
-                reply = Reply(command, turn.journal, start, end, values)
+                reply = Reply(command, log, turn.start, len(log), values)
             else:
-                reply = Reply(command, turn.journal, start, end, None, False, refusal[0], refusal[1])
+                reply = Reply(command, log, turn.start, len(log), None, False, refusal[0], refusal[1])
             if has_request:
                 requests.remember(turn, command, reply)
-                end = turn.close_log()
             replies.append(reply)
         return replies
 

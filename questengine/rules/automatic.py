@@ -8,7 +8,7 @@ from questengine.content.catalogue import Quest
 from questengine.rules import accept, availability, endings, settling
 from questengine.rules.turn import Turn
 from questengine.rules.watchlist import Watchlist
-from questengine.state.changes import HINT, ITEM, QUEST, VAR
+from questengine.state.changes import HINT, ITEM, QUEST, RECORD_SIZE, VAR, records
 from questengine.state.model import FAILED, NEVER_TAKEN, READY
 from questengine.state.player import Player
 
@@ -28,9 +28,9 @@ class Automatic:
         turn = self._turn
         player = turn.players.get(actors) if type(actors) is int else None
         if player is not None and player.waiting is NO_QUESTS:
-            watched = self._watchlist.keys
-            for record in turn.log:
-                if record[2] in watched or record[0] != actors:
+            watched, log = self._watchlist.keys, turn.log
+            for at in range(turn.start, len(log), RECORD_SIZE):
+                if log[at + 2] in watched or log[at] != actors:
                     break
             else:
                 return
@@ -41,11 +41,11 @@ class Automatic:
 
     def _follow(self, touched: set[int], succeeded: bool) -> None:
         """Try what the command has made possible, then what that makes possible, each quest once."""
-        turn, read = self._turn, 0
+        turn, read = self._turn, self._turn.start
         tried: set[tuple[int, str, int]] = set()
         while touched or read < len(turn.log):
             woken: dict[int, set[int]] = {player_id: set() for player_id in touched}
-            for owner, kind, key, old, new in turn.log[read:]:
+            for owner, kind, key, old, new in records(turn.log[read:]):
                 if owner and kind < HINT:
                     woken.setdefault(owner, set()).update(self._watchlist.woken_by(kind, key, old, new))
             read, touched = len(turn.log), set()

@@ -24,7 +24,7 @@ def emit(turn: Turn, player_id: int, name: str, *args: Value) -> None:
 def acknowledge(turn: Turn, ids: list[int]) -> None:
     held = [effect for effect in dict.fromkeys(ids) if turn.get_shared(EFFECT, effect)]
     # However long the outbox has grown, the game can empty it at once.
-    turn.log_limit += len(held)
+    turn.allow(len(held) + 1)
     for effect in held:
         turn.put_shared(EFFECT, effect, None)
     if held:

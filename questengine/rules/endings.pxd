@@ -5,6 +5,8 @@ from questengine.rules.turn cimport Turn
 from questengine.state.entry cimport QuestEntry
 from questengine.state.player cimport Player
 
+cdef object DONE, NOTHING, READY
+
 @cython.locals(run=QuestEntry)
 cpdef obstacle(Turn turn, Player player, quest_id)
 @cython.locals(run=QuestEntry, done=QuestEntry)

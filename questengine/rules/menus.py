@@ -12,13 +12,13 @@ from questengine.state.player import Player
 
 
 def say(turn: Turn, player: Player, text: str, args: Sequence[Value] = (), kind: str = "say") -> None:
-    turn.record((player.id, MESSAGE, kind, text, Filling(player.name, args)))
+    turn.record(player.id, MESSAGE, kind, text, Filling(player.name, args))
 
 
 def describe(turn: Turn, player: Player, text: str, kind: str) -> None:
     if player.desc != text:
         turn.put_field(player, "desc", text)
-    turn.record((player.id, MESSAGE, kind, text, Filling(player.name, ())))
+    say(turn, player, text, (), kind)
 
 
 def scene(turn: Turn, player: Player) -> Scene | None:

@@ -9,8 +9,9 @@ cdef class Turn(Workspace):
     cdef public Hooks hooks
     cdef public list later
     cdef public long long interaction
-    cdef public Py_ssize_t floor, max_active, _max_changes
+    cdef public Py_ssize_t start, floor, max_active, _log_allowance
     cdef public bint read_only
 
     cpdef begin_command(self)
     cpdef now(self)
+    cdef _begin_interaction(self)

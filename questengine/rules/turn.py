@@ -11,7 +11,7 @@ from questengine.rules.calendar import Calendar
 from questengine.rules.index import Index
 from questengine.rules.refusal import Misuse, Refusal, ScriptError
 from questengine.rules.scripts import Hooks, Scripts
-from questengine.state.changes import COUNTER, FAILURE
+from questengine.state.changes import COUNTER, FAILURE, RECORD_SIZE
 from questengine.state.player import Player
 from questengine.state.workspace import Source, Workspace
 
@@ -47,8 +47,8 @@ class Turn(Workspace):
         self.index = Index(catalogue)
         self.calendar = Calendar(catalogue.settings)
         self.hooks = Hooks({}, {})
-        self.log_limit = self.limits.changes
         self.interaction = 0  # counts the steps; a script's globals last while it stays the same
+        self.start = 0  # where the command's part of the log begins
         self.floor = 0  # the log before this position stands even if the command is refused
         self.later: list[Step] = []
         self.scene: Scene | None = None
@@ -57,7 +57,7 @@ class Turn(Workspace):
         self.read_only = False
         self._printed = (0, 0)
         self._now: float | None = None
-        self._max_changes = min(self.limits.changes, sys.maxsize // 2)
+        self.log_limit = self._log_allowance = min(self.limits.changes * RECORD_SIZE, sys.maxsize // 2)
         self.max_active = min(self.settings.max_active, sys.maxsize)
 
     def log_is_full(self) -> Exception:
@@ -72,12 +72,9 @@ class Turn(Workspace):
         self.menus.clear()
 
     def begin_command(self) -> None:
-        if self.log:
-            self.log = []
-        self.log_limit = self._max_changes
-        self.floor = 0
+        self.start = self.floor = len(self.log)
         self.scene = self._now = None
-        self.interaction += 1
+        self._begin_interaction()
 
     def now(self) -> float:
         """The command's moment, in Unix seconds."""
@@ -145,8 +142,8 @@ class Turn(Workspace):
     def report_failure(self, name: str, player_id: int, refusal: Refusal) -> None:
         level = logging.ERROR if isinstance(refusal, ScriptError) else logging.WARNING
         logger.log(level, "%s, for player %s, was undone: %s", name, player_id, refusal.detail)
-        self.log.append((player_id, FAILURE, name, refusal.reason, refusal.detail))
+        self.log.extend((player_id, FAILURE, name, refusal.reason, refusal.detail))
 
     def _begin_interaction(self) -> None:
         self.interaction += 1
-        self.log_limit = len(self.log) + self._max_changes
+        self.log_limit = len(self.log) + self._log_allowance

@@ -1,5 +1,6 @@
 """The change record. One list of these undoes a step, fills its reply and tells the store what to write."""
 
+from collections.abc import Sequence
 from typing import Any, Final, TypeAlias
 
 # The player (0 for shared state), the kind, the key, the old value and the new one. None is absent.
@@ -25,3 +26,9 @@ REQUEST: Final = 10
 HINT: Final = 11  # a worked-out field of a player
 MESSAGE: Final = 12  # the key is its kind; then the text, and a Filling
 FAILURE: Final = 13  # the key names a step that was undone; then the reason and the detail
+
+
+def records(log: Sequence[Any]) -> list[Record]:
+    """A log holds its records field after field, since making and collecting tuples is slow."""
+    fields = iter(log)
+    return list(zip(fields, fields, fields, fields, fields, strict=True))

@@ -9,12 +9,11 @@ cdef class Workspace:
     cdef public object source, published
     cdef public dict players, shared
     cdef public set absent
-    cdef public list log, journal
+    cdef public list log
     cdef public Py_ssize_t log_limit
 
-    @cython.locals(journal=list, record=tuple)
-    cpdef close_log(self)
-    cpdef record(self, record)
+    @cython.locals(log=list)
+    cpdef record(self, owner, kind, key, old, new)
     cpdef put_field(self, Player player, field, value)
     cpdef put_quest(self, Player player, quest, QuestEntry old, QuestEntry new)
     cpdef put_item(self, Player player, item, count)

@@ -12,9 +12,11 @@ from questengine.state.changes import (
     MESSAGE,
     PLAYER,
     QUEST,
+    RECORD_SIZE,
     TIMER,
     VAR,
     Record,
+    records,
 )
 from questengine.state.entry import QuestEntry
 from questengine.state.model import ACTIVE, NEVER_TAKEN, READY, Timer, Value
@@ -44,10 +46,8 @@ class Workspace:
         self.players: dict[int, Player] = {}
         self.absent: set[int] = set()
         self.shared: dict[tuple[int, int | str], Any] = {}
-        self.log: list[Record] = []
+        self.log: list[Any] = []  # of the whole batch; see `records`
         self.log_limit = sys.maxsize
-        # The batch's logs, field after field: thousands of live tuples would keep the collector busy.
-        self.journal: list[Any] = []
         # What a running script was told in advance. A change withdraws it, so that the script asks.
         self.published: Any = {}
 
@@ -58,15 +58,11 @@ class Workspace:
         self.players.clear()
         self.absent.clear()
         self.shared.clear()
-        self.journal = []
-
-    def close_log(self) -> int:
-        """Move the log to the journal, and return where it ends there."""
-        journal = self.journal
-        for record in self.log:
-            journal.extend(record)
         self.log = []
-        return len(journal)
+
+    def allow(self, changes: int) -> None:
+        """Let the log take just so many more records."""
+        self.log_limit = len(self.log) + changes * RECORD_SIZE
 
     def find(self, player_id: int) -> Player | None:
         player = self.players.get(player_id)
@@ -80,28 +76,26 @@ class Workspace:
             self.shared[kind, key] = self.source.shared(kind, key)
         return self.shared[kind, key]
 
-    def record(self, record: Record) -> None:
-        if len(self.log) >= self.log_limit:
-            raise self.log_is_full()
-        self.log.append(record)
-
-    def put_player(self, player_id: int, player: Player | None) -> None:
-        self.record((player_id, PLAYER, None, self.find(player_id), player))
-        self._place(player_id, player)
-
-    def put_field(self, player: Player, field: str, value: object) -> None:
-        self.record((player.id, FIELD, field, getattr(player, field), value))
-        setattr(player, field, value)
-
-    def put_hint(self, player: Player, field: str, value: object) -> None:
-        self.log.append((player.id, HINT, field, getattr(player, field), value))
-        setattr(player, field, value)
-
-    def put_quest(self, player: Player, quest: int, old: QuestEntry, new: QuestEntry) -> None:
+    def record(self, owner: int, kind: int, key: object, old: object, new: object) -> None:
         log = self.log
         if len(log) >= self.log_limit:
             raise self.log_is_full()
-        log.append((player.id, QUEST, quest, old, new))
+        log.extend((owner, kind, key, old, new))
+
+    def put_player(self, player_id: int, player: Player | None) -> None:
+        self.record(player_id, PLAYER, None, self.find(player_id), player)
+        self._place(player_id, player)
+
+    def put_field(self, player: Player, field: str, value: object) -> None:
+        self.record(player.id, FIELD, field, getattr(player, field), value)
+        setattr(player, field, value)
+
+    def put_hint(self, player: Player, field: str, value: object) -> None:
+        self.log.extend((player.id, HINT, field, getattr(player, field), value))
+        setattr(player, field, value)
+
+    def put_quest(self, player: Player, quest: int, old: QuestEntry, new: QuestEntry) -> None:
+        self.record(player.id, QUEST, quest, old, new)
         player.quests[quest] = new
         if new.state == ACTIVE or new.state == READY:
             player.running[quest] = new
@@ -121,14 +115,14 @@ class Workspace:
         self._put(player.id, TIMER, player.timers, handle, timer)
 
     def put_shared(self, kind: int, key: int | str, value: object) -> None:
-        self.record((0, kind, key, self.get_shared(kind, key), value))
+        self.record(0, kind, key, self.get_shared(kind, key), value)
         self.shared[kind, key] = value
 
-    def undo(self, records: list[Record]) -> None:
-        """Put back the old values of `records`, which must be the latest changes."""
+    def undo(self, latest: list[Record]) -> None:
+        """Put back the old values of the latest changes."""
         log, limit = self.log, self.log_limit
         self.log, self.log_limit = [], sys.maxsize
-        for owner, kind, key, old, new in reversed(records):
+        for owner, kind, key, old, new in reversed(latest):
             if kind >= MESSAGE:
                 continue
             if not owner:
@@ -141,7 +135,7 @@ class Workspace:
 
     def rewind(self, mark: int) -> None:
         """Undo and forget the log from position `mark` on."""
-        self.undo(self.log[mark:])
+        self.undo(records(self.log[mark:]))
         del self.log[mark:]
 
     def _restore(self, player: Player, kind: int, key: Any, old: Any, new: Any) -> None:
@@ -159,7 +153,7 @@ class Workspace:
             setattr(player, key, old)
 
     def _put(self, owner: int, kind: int, cells: dict[Any, Any], key: object, value: object) -> None:
-        self.record((owner, kind, key, cells.get(key), value))
+        self.record(owner, kind, key, cells.get(key), value)
         if value is None:
             cells.pop(key, None)
         else:

@@ -25,11 +25,11 @@ class Writes:
         self._gather(state)
 
     def _gather(self, state: Workspace) -> None:
-        journal, seen = state.journal, set()
-        for at in range(0, len(journal), RECORD_SIZE):
-            kind = journal[at + 1]
+        log, seen = state.log, set()
+        for at in range(0, len(log), RECORD_SIZE):
+            kind = log[at + 1]
             if kind < HINT:
-                owner, key = journal[at], journal[at + 2]
+                owner, key = log[at], log[at + 2]
                 if kind == PLAYER:
                     self.cleared.append((owner,))
                 if kind <= FIELD:
