@@ -100,7 +100,7 @@ def growth(folder: Path) -> Iterator[str]:
         run(large, [CreatePlayer(1, "Old")])
         done = range(FIRST_QUEST + 1000, FIRST_QUEST + 6000)
         with sqlite3.connect(large.world / "db" / "game.sqlite") as db:
-            history = "INSERT INTO quests VALUES (1, ?, 'done', 1, 0, 0, 0, '{}', '{}')"
+            history = "INSERT INTO folded_quests VALUES (1, ?, 'done', 1, 0, 0, 0, '{}', '{}')"
             db.executemany(history, [(number,) for number in done])
         large.reload()  # empties the cache, which has not seen those rows
         npcs = sorted(small.catalogue.given_by)[:8]

@@ -7,6 +7,17 @@ from questengine import CreatePlayer, Engine
 
 ROOT = Path(__file__).parent.parent
 MONDAY_NOON = 1_704_110_400  # 2024-01-01 12:00 UTC
+AWKWARD = [
+    "it's",
+    'a "b"',
+    "back\\slash\\",
+    "%s %(x)s $1 :name ?",
+    "{a,b}",
+    "NULL",
+    "\t\n\x01\x7f",
+    "阿达 🥔",
+    "\\u0000",
+]
 
 
 class Clock:

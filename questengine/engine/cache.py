@@ -46,8 +46,9 @@ class Cache:
         """Drop the players among `subjects`, or everyone."""
         if subjects is None:
             self._players.clear()
-        for subject in subjects or ():
-            self._players.pop(subject, None)
+        else:
+            for player_id in self._players.keys() & subjects:
+                del self._players[player_id]
 
 
 def players_named(commands: Sequence[Any]) -> list[Any]:

@@ -7,12 +7,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
-from sqlalchemy import MetaData, Table, func, select
+from sqlalchemy import MetaData, Table, func, inspect, select
 
 from questengine.errors import StoreError
 from questengine.store import schema, versions
 from questengine.store.rows import Row
 from questengine.store.sqlite import Sqlite, new_file
+from questengine.store.sqlite_views import CHANGES
 
 if TYPE_CHECKING:
     from questengine.store.database import Database
@@ -30,7 +31,7 @@ def copy_game(source: Database, target: Database, progress: Progress) -> dict[st
             with target.reading():
                 _check_vacant(target, version)
             target.claim()
-            with target.writing():
+            with target.writing(), target.reshaping():
                 if _check_vacant(target, version) is None:  # again, now that nobody else can write
                     versions.create(target, version)
                 return _copy_tables(source, target, _tables(target, version), progress)
@@ -65,7 +66,10 @@ def _tables(database: Database, version: str) -> list[Table]:
     if version == schema.VERSION:
         return list(schema.metadata.tables.values())
     older = MetaData()
-    older.reflect(database.connection, only=lambda name, _: name != schema.VERSION_TABLE)
+    for (_, name), columns in inspect(database.connection).get_multi_columns().items():
+        if name != schema.VERSION_TABLE:
+            kept = [column["name"] for column in columns if column["name"] != CHANGES]
+            Table(name, older, autoload_with=database.connection, include_columns=kept)
     return list(older.tables.values())
 
 

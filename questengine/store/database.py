@@ -39,6 +39,9 @@ class Database(Protocol):
     def claim(self) -> None:
         """Apply lasting settings, now that the database is known to be ours."""
 
+    def reshaping(self) -> AbstractContextManager[None]:
+        """Inside `writing`: the tables are plain ones meanwhile, to be made, filled or migrated."""
+
     def make_room(self) -> None:
         """Make whatever the tables are to be created in."""
 

@@ -101,6 +101,9 @@ class Postgres:
     def claim(self) -> None:
         """Every setting lasts only as long as the connection."""
 
+    def reshaping(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
     def make_room(self) -> None:
         # Even with IF NOT EXISTS, creating needs a right that the owner of a ready-made schema may lack.
         if self._link.send(b"SELECT current_schema()")[-1] == [(None,)]:

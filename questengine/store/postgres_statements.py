@@ -12,7 +12,7 @@ from sqlalchemy.dialects.postgresql.psycopg import dialect
 from questengine.store import schema
 from questengine.store.postgres_link import Link
 from questengine.store.rows import Row
-from questengine.store.statements import Build, Key, Statements, commits_from, following, or_update
+from questengine.store.statements import Build, Key, Statements, commits_from, following
 
 ROWS_AT_ONCE: Final = 2000
 
@@ -49,18 +49,18 @@ class PostgresStatements(Statements):
     def upsert(self, table: Table, rows: Sequence[Row]) -> None:
         def build() -> ClauseElement:
             fields = select(*map(_field, table.c, range(len(table.c)))).select_from(_sent)
-            return or_update(insert(table).from_select(table.c.keys(), fields))
+            adding = insert(table).from_select(table.c.keys(), fields)
+            fresh = {c.name: adding.excluded[c.name] for c in table.c if not c.primary_key}
+            return adding.on_conflict_do_update(index_elements=table.primary_key, set_=fresh)
 
         self._write(("upsert", table), build, rows)
 
     def delete(self, table: Table, keys: Sequence[Row]) -> None:
-        width = len(keys[0])
-
         def build() -> ClauseElement:
-            matches = (column == _field(column, at) for at, column in enumerate(table.c[:width]))
+            matches = (column == _field(column, at) for at, column in enumerate(table.primary_key))
             return table.delete().where(*matches, _sent.column.is_not(None))
 
-        self._write(("delete", table, width), build, keys)
+        self._write(("delete", table), build, keys)
 
     def latest_version(self) -> int:
         [(version, file)] = self.query(

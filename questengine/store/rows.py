@@ -28,6 +28,7 @@ from questengine.store import schema
 from questengine.store.schema import Details
 
 Row: TypeAlias = tuple[Any, ...]
+TableWrites: TypeAlias = tuple[Table, list[Row], list[Row]]  # the keys to delete, and the rows to write
 
 STATES: Final = {state: state for state in (ACTIVE, READY, DONE, FAILED)}  # one string each, not one a row
 

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Final
 
@@ -14,10 +14,17 @@ from sqlalchemy.exc import DBAPIError
 
 from questengine.errors import StoreError
 from questengine.store.rows import Row
-from questengine.store.sqlite_statements import SqliteStatements
+from questengine.store.sqlite_backlog import BacklogStatements
+from questengine.store.sqlite_views import plain_tables
 
 PATIENCE: Final = 30.0  # seconds to wait for another process
-PRAGMAS: Final = ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON", "cache_size=-32000")
+PRAGMAS: Final = (
+    "synchronous=FULL",
+    "fullfsync=ON",
+    "checkpoint_fullfsync=ON",
+    "cache_size=-32000",
+    "secure_delete=FAST",  # some builds would write each folded page again, as zeros
+)
 CAUSES: Final = {
     "SQLITE_NOTADB": "it is not a SQLite database",
     "SQLITE_CORRUPT": "it is damaged; restore a backup",
@@ -57,7 +64,7 @@ class Sqlite:
             self.cursor.execute(f"PRAGMA {pragma}").fetchall()
         engine = create_engine("sqlite://", creator=lambda: self._driver, poolclass=StaticPool)
         self.connection = self._resources.enter_context(engine.connect())
-        self.statements = SqliteStatements(engine.dialect, self.cursor, self.reading)
+        self.statements = BacklogStatements(engine.dialect, self.cursor, self.reading, self.writing)
 
     def claim(self) -> None:
         if self._is_shared and self.cursor.execute("PRAGMA journal_mode").fetchone() != ("wal",):
@@ -84,6 +91,9 @@ class Sqlite:
                 self._driver.commit()
             finally:
                 self._driver.rollback()
+
+    def reshaping(self) -> AbstractContextManager[None]:
+        return plain_tables(self.cursor)
 
     def make_room(self) -> None:
         """The whole file is ours."""

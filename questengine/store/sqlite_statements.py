@@ -1,29 +1,24 @@
 """Statements for SQLite, where a call is cheap and binding values is the cost."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from functools import reduce
 from operator import iadd
 from typing import Any, Final
 
 from sqlalchemy import ClauseElement, Dialect, Table, bindparam
-from sqlalchemy.dialects.sqlite import insert
 
 from questengine.store.rows import Row
-from questengine.store.statements import Build, Key, Statements, or_update
+from questengine.store.statements import Build, Key, Statements
 
 ROWS_AT_ONCE: Final = 40
 KEYS_AT_ONCE: Final = 250
 
 
 class SqliteStatements(Statements):
-    def __init__(
-        self, dialect: Dialect, cursor: sqlite3.Cursor, reading: Callable[[], AbstractContextManager[None]]
-    ) -> None:
+    def __init__(self, dialect: Dialect, cursor: sqlite3.Cursor) -> None:
         super().__init__(dialect)
         self._cursor = cursor
-        self._reading = reading
 
     def query(self, key: Key, build: Build, *params: object) -> list[Row]:
         return self._cursor.execute(self._compiled(key, build), params).fetchall()
@@ -44,12 +39,6 @@ class SqliteStatements(Statements):
             found += self.query(("select", table, size), build, *some, *[some[0]] * (size - len(some)))
         return found
 
-    def select_each(self, tables: Sequence[Table], keys: Sequence[object]) -> list[list[Row]]:
-        with self._reading():
-            owners = self.select(tables[0], keys)
-            present = [row[0] for row in owners]
-            return [owners, *(self.select(table, present) for table in tables[1:])]
-
     def upsert(self, table: Table, rows: Sequence[Row]) -> None:
         rows = sorted(rows)  # in the order of the keys, each page is visited once
         # Many rows to a statement take a third less time than one each.
@@ -61,14 +50,12 @@ class SqliteStatements(Statements):
             self.execute(("upsert", table), lambda: _upsert(table, 1), rows[bulk:])
 
     def delete(self, table: Table, keys: Sequence[Row]) -> None:
-        width = len(keys[0])
-
         def build() -> ClauseElement:
             return table.delete().where(
-                *(column == bindparam(f"key_{column.name}") for column in table.c[:width])
+                *(column == bindparam(f"key_{column.name}") for column in table.primary_key)
             )
 
-        self.execute(("delete", table, width), build, keys)
+        self.execute(("delete", table), build, keys)
 
 
 def _joined(rows: Sequence[Row]) -> Any:
@@ -79,4 +66,4 @@ def _upsert(table: Table, count: int) -> ClauseElement:
     rows: list[dict[str, Any]] = [
         {column.name: bindparam(f"{column.name}_{row}") for column in table.c} for row in range(count)
     ]
-    return or_update(insert(table).values(rows))
+    return table.insert().prefix_with("OR REPLACE").values(rows)

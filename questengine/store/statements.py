@@ -4,14 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, Final, TypeAlias
 
-from sqlalchemy import ClauseElement, Dialect, Table, bindparam, case, func, literal_column, select
+from sqlalchemy import ClauseElement, Column, Dialect, Table, bindparam, case, func, literal_column, select
 
 from questengine.store import schema
-from questengine.store.rows import Row
+from questengine.store.rows import Row, TableWrites
 
 Key: TypeAlias = tuple[object, ...]  # tells one statement from another
 Build: TypeAlias = Callable[[], ClauseElement]
 
+COMMITS_KEPT: Final = 1024
 ZERO: Final[Any] = literal_column("0")
 
 
@@ -42,7 +43,34 @@ class Statements(ABC):
 
     @abstractmethod
     def delete(self, table: Table, keys: Sequence[Row]) -> None:
-        """Delete the rows whose leading columns are one of `keys`."""
+        """Delete the rows that have those keys."""
+
+    def write(self, version: int, touched: bytes, writes: Sequence[TableWrites]) -> None:
+        """Write one commit, inside its transaction."""
+        for table, gone, changed in writes:
+            self.apply(table, gone, changed)
+        self.execute(("commit",), schema.commits.insert, [(version, touched)])
+        if version % 64 == 0:
+            self.prune(version)
+
+    def committed(self, version: int) -> None:  # noqa: B027
+        """Hear that what `write` was last given is on disk."""
+
+    def fold(self) -> None:  # noqa: B027
+        """Bring the tables up to date with this engine's commits, where `write` does not."""
+
+    def apply(self, table: Table, gone: Sequence[Row], changed: Sequence[Row]) -> None:
+        if gone:
+            self.delete(table, gone)
+        self.upsert(table, changed)
+
+    def prune(self, latest: int) -> None:
+        self.drop_up_to(schema.commits.c.version, latest - COMMITS_KEPT)
+
+    def drop_up_to(self, column: Column[Any], last: float) -> None:
+        self.execute(
+            ("drop", column.name), lambda: column.table.delete().where(column <= bindparam("last")), [(last,)]
+        )
 
     def page(self, table: Table, after: int, limit: int) -> list[Row]:
         """Up to `limit` rows whose first column is above `after`, in order."""
@@ -83,11 +111,3 @@ def following(seen: int, found: list[Row]) -> list[Row] | None:
             return None
         del found[0]
     return None if found and found[-1][0] - seen != len(found) else found
-
-
-def or_update(insert: Any) -> ClauseElement:
-    """Make either dialect's INSERT replace a row that has the same key."""
-    table = insert.table
-    fresh = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
-    upsert: ClauseElement = insert.on_conflict_do_update(index_elements=table.primary_key, set_=fresh)
-    return upsert

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, Final, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
-from sqlalchemy import bindparam, func, literal_column, select
+from sqlalchemy import bindparam, func, select
 
 from questengine.errors import DamagedRow
 from questengine.state import changes
@@ -16,10 +16,8 @@ from questengine.state.player import Player
 from questengine.store import rows, schema, versions
 from questengine.store.database import open_database
 from questengine.store.rows import HOLDINGS, SHARED
+from questengine.store.statements import ZERO
 from questengine.store.writes import Subject, Writes
-
-COMMITS_KEPT: Final = 1024
-ZERO: Final[Any] = literal_column("0")
 
 _subjects = msgspec.msgpack.Decoder(list[Subject]).decode
 Arguments = ParamSpec("Arguments")
@@ -67,9 +65,12 @@ class Store:
                 versions.stored_version(self.database)
                 self._version = self._sql.latest_version()
             return None
+        subjects: set[Subject] = set()
+        for _, touched in found:
+            subjects.update(_subjects(touched))
         if found:
             self._version = found[-1][0]
-        return {subject for _, touched in found for subject in _subjects(touched)}
+        return subjects
 
     @_explained
     def load_players(self, ids: Sequence[int]) -> dict[int, Player]:
@@ -129,7 +130,10 @@ class Store:
 
     @_explained
     def close(self) -> None:
-        self.database.close()
+        try:
+            self._sql.fold()
+        finally:
+            self.database.close()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -140,32 +144,14 @@ class Store:
                 yield
         except self.database.errors as error:
             raise self.database.explain(error) from error
-        self._version = self._written or self._version
+        if self._written:
+            self._version = self._written
+            self._sql.committed(self._version)
 
     def write(self, writes: Writes) -> None:
-        if writes.cleared:
-            for table in (schema.players, *(holding.table for holding in HOLDINGS.values())):
-                self._sql.delete(table, writes.cleared)
-        for table, gone, changed in writes.by_table():
-            if gone:
-                self._sql.delete(table, gone)
-            self._sql.upsert(table, changed)
+        version, by_table = self._version + 1, writes.by_table()
+        self._sql.write(version, msgspec.msgpack.encode(writes.touched), by_table)
+        for table, _, changed in by_table:
             if table is schema.requests:
-                self._forget_requests(min(row[-1] for row in changed) - REQUEST_LIFETIME)
-        self._note_commit(writes.touched)
-
-    def _forget_requests(self, now: float) -> None:
-        table = schema.requests
-        self._sql.execute(
-            ("expire",), lambda: table.delete().where(table.c.expires_at <= bindparam("now")), [(now,)]
-        )
-
-    def _note_commit(self, touched: set[Subject]) -> None:
-        table, version = schema.commits, self._version + 1
-        self._sql.execute(("commit",), table.insert, [(version, msgspec.msgpack.encode(touched))])
-        if version % 64 == 0:
-            old = [(version - COMMITS_KEPT,)]
-            self._sql.execute(
-                ("prune",), lambda: table.delete().where(table.c.version <= bindparam("old")), old
-            )
+                self._sql.drop_up_to(table.c.expires_at, min(row[-1] for row in changed) - REQUEST_LIFETIME)
         self._written = version

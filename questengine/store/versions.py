@@ -37,7 +37,8 @@ def prepare(database: Database) -> None:
     with database.writing():
         version = stored_version(database)  # another process may have been first
         if version is None:
-            create(database, schema.VERSION)
+            with database.reshaping():
+                create(database, schema.VERSION)
         elif version != schema.VERSION:
             _migrate(database, version)
 
@@ -87,7 +88,8 @@ def upgrade(database: Database, target: str) -> None:
 def _migrate(database: Database, version: str) -> None:
     copy = database.keep_copy(f"format-{version}.{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")
     try:
-        upgrade(database, schema.VERSION)
+        with database.reshaping():
+            upgrade(database, schema.VERSION)
     except Exception as error:  # a migration can raise anything
         raise StoreError(
             f"the database {database.name} could not be migrated, and is unchanged: {error}"

@@ -9,10 +9,11 @@ cdef Py_ssize_t RECORD_SIZE
 
 cdef class Writes:
     cdef public set touched
-    cdef public list cleared
+    cdef set _seen
     cdef list _upserts, _deletes
 
-    @cython.locals(at=Py_ssize_t, seen=set)
+    @cython.locals(at=Py_ssize_t, log=list)
     cdef _gather(self, Workspace state)
+    cdef _add_holdings(self, Workspace state, Player deleted)
     @cython.locals(player=Player)
     cdef _add(self, Workspace state, owner, kind, key)

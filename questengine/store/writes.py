@@ -6,7 +6,7 @@ from questengine.state.changes import FIELD, HINT, PLAYER, RECORD_SIZE
 from questengine.state.player import Player
 from questengine.state.workspace import Workspace
 from questengine.store import rows, schema
-from questengine.store.rows import HOLDINGS, SHARED, Row
+from questengine.store.rows import HOLDINGS, SHARED, Row, TableWrites
 
 # A player's ID, or the kind and key of something shared.
 Subject: TypeAlias = int | tuple[int, int | str]
@@ -19,28 +19,28 @@ class Writes:
 
     def __init__(self, state: Workspace) -> None:
         self.touched: set[Subject] = set()
-        self.cleared: list[Row] = []  # players who were deleted or created: their old rows go first
+        self._seen: set[tuple[int, int, Any]] = set()
         self._upserts: list[list[Row]] = [[] for _ in range(HINT)]  # by kind
         self._deletes: list[list[Row]] = [[] for _ in range(HINT)]
         self._gather(state)
 
     def _gather(self, state: Workspace) -> None:
-        log, seen = state.log, set()
+        log = state.log
         for at in range(0, len(log), RECORD_SIZE):
             kind = log[at + 1]
-            if kind < HINT:
-                owner, key = log[at], log[at + 2]
-                if kind == PLAYER:
-                    self.cleared.append((owner,))
-                if kind <= FIELD:
-                    kind, key = FIELD, None
-                cell = (owner, kind, key)
-                if cell not in seen:
-                    seen.add(cell)
-                    self._add(state, owner, kind, key)
+            if kind <= FIELD:
+                self._add(state, log[at], FIELD, None)
+                if kind == PLAYER and log[at + 3] is not None:
+                    self._add_holdings(state, log[at + 3])
+            elif kind < HINT:
+                self._add(state, log[at], kind, log[at + 2])
 
-    def by_table(self) -> list[tuple[Any, list[Row], list[Row]]]:
-        """Each table that changed, with the keys to delete and the rows to write."""
+    def _add_holdings(self, state: Workspace, deleted: Player) -> None:
+        for kind in HOLDINGS:
+            for key in deleted.holding(kind):
+                self._add(state, deleted.id, kind, key)
+
+    def by_table(self) -> list[TableWrites]:
         return [
             (table, self._deletes[kind], self._upserts[kind])
             for kind, table in TABLES.items()
@@ -48,6 +48,10 @@ class Writes:
         ]
 
     def _add(self, state: Workspace, owner: int, kind: int, key: Any) -> None:
+        cell = (owner, kind, key)
+        if cell in self._seen:
+            return
+        self._seen.add(cell)
         if not owner:
             self.touched.add((kind, key))
             value = state.shared[kind, key]
@@ -59,8 +63,8 @@ class Writes:
         self.touched.add(owner)
         player: Player | None = state.players.get(owner)
         if player is None:
-            return
-        if kind == FIELD:
+            self._deletes[kind].append((owner,) if kind == FIELD else (owner, key))
+        elif kind == FIELD:
             self._upserts[FIELD].append(rows.player_row(player))
         elif (value := player.holding(kind).get(key)) is None:
             self._deletes[kind].append((owner, key))

@@ -74,7 +74,7 @@ def test_a_fault_fails_only_the_request_that_met_it(held, gate, monkeypatch):
 def test_a_damaged_row_fails_only_its_own_player(held, gate, world):
     def damage():
         with closing(sqlite3.connect(world.db)) as db, db:
-            db.execute("UPDATE players SET menu = '{' WHERE id = 3")
+            db.execute("INSERT INTO folded_variables VALUES (3, 'gold', '{')")
 
     answers = together(held(damage), gate, [[gift(2)], [gift(3)], [gift(4)]])
     assert [answer.status for answer in answers] == [200, 503, 200]

@@ -110,10 +110,11 @@ def test_a_backup_restored_under_an_engine_is_not_answered_from_its_cache(world,
 def test_a_write_costs_what_changed(world):
     engine = world.start()
     engine.run(Execute("for q = 1, 2000 do Lua_Mession_SetID(1, q) Lua_Mession_Done(1, q) end"))
+    engine = world.restart()
     driver = engine._session.store.database.cursor.connection
-    before = driver.total_changes
     engine.run(Execute("Lua_Mession_SetID(1, 7)"))
-    assert driver.total_changes - before == 2  # the quest, and the commit's own row
+    engine._session.store.database.statements.fold()
+    assert driver.total_changes == 3  # the commit's row; then the quest, and that row again
 
 
 def test_the_documented_schema_is_current_and_its_queries_run(world):

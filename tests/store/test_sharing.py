@@ -16,7 +16,7 @@ from questengine import (
     TakeItem,
     Tick,
 )
-from questengine.store.store import COMMITS_KEPT
+from questengine.store.statements import COMMITS_KEPT
 
 
 def test_reads_and_refusals_see_the_other_engine(world):

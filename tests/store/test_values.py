@@ -1,18 +1,8 @@
 """What is stored is what comes back, in the same order, on each database."""
 
-from questengine import CreatePlayer, Execute, SetVar
+from worlds import AWKWARD
 
-AWKWARD = [
-    "it's",
-    'a "b"',
-    "back\\slash\\",
-    "%s %(x)s $1 :name ?",
-    "{a,b}",
-    "NULL",
-    "\t\n\x01\x7f",
-    "阿达 🥔",
-    "\\u0000",
-]
+from questengine import CreatePlayer, Execute, SetVar
 
 
 def test_values_come_back_exactly(either):
