@@ -16,7 +16,7 @@ def main(args: Sequence[str] | None = None) -> int:
 
 def launch() -> int:
     """`main` as a whole process. Collecting during imports and at exit would take a fifth of its time."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(250_000)
     code = main()
     gc.freeze()
     return code

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Callable
+from functools import cache
+from types import CodeType
 from typing import Any, Final
 
 from questengine.rules import values
@@ -28,6 +30,12 @@ def bound({parameters}*rest):
         fail(name, error)
     raise Abort
 """
+
+
+@cache
+def _compiled(source: str) -> CodeType:
+    """Many functions have the same kinds of parameter."""
+    return compile(source, "<binding>", "exec")
 
 
 class Binding:
@@ -68,7 +76,7 @@ class Binding:
         source = TEMPLATE.format(
             parameters="".join(f"{name}=MISSING, " for name in names), body="\n        ".join(body)
         )
-        exec(compile(source, f"<binding of {function.name}>", "exec"), scope)
+        exec(_compiled(source), scope)
         bound: Callable[..., object] = scope["bound"]
         return bound
 
