@@ -40,8 +40,9 @@ def started(*words: object) -> Iterator[Served]:
             child.terminate()
 
 
-def serve(world: Path, db: object):
-    return started("-P", "-m", "questengine", "--world", world, "--db", db, "--json", "serve", "--port", 0)
+def serve(world: Path, db: object, *options: str):
+    program = ("-P", "-m", "questengine", "--world", world, "--db", db, "--json")
+    return started(*program, "serve", "--port", 0, *options)
 
 
 def post(path: str, body: bytes = b"") -> bytes:
