@@ -24,6 +24,9 @@ class Backlog:
                     held = by_player[row[0]] = {}
                 held[row[last_key]] = row
 
+    def players(self, table: Table, after: int, last: float) -> list[int]:
+        return [player for player in self._rows[table.name] if after < player <= last]
+
     def laid_over(self, stored: list[Row], table: Table, players: Sequence[Any]) -> list[Row]:
         """The current rows of `players`, in order, given those that `table` has."""
         by_player, width = self._rows[table.name], len(table.primary_key)

@@ -4,6 +4,7 @@ Rewriting a row writes its whole page, and the players of one commit seldom shar
 """
 
 import logging
+import math
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -51,6 +52,22 @@ class BacklogStatements(SqliteStatements):
             owners = self._current(tables[0], keys)
             present = [row[0] for row in owners]
             return [owners, *(self._current(table, present) for table in tables[1:])]
+
+    def page(self, table: Table, after: int, limit: int) -> list[Row]:
+        """The view would do, but it parses the whole backlog for each page."""
+        if table not in FOLDED:
+            return super().page(table, after, limit)
+        found: list[Row] = []
+        with self._reading():
+            self._catch_up()
+            while len(found) < limit:
+                stored = super().page(FOLDED[table], after, limit)
+                last = stored[-1][0] if len(stored) == limit else math.inf
+                found += self._backlog.laid_over(stored, table, self._backlog.players(table, after, last))
+                if len(stored) < limit:
+                    break
+                after = stored[-1][0]
+        return found[:limit]
 
     def write(self, version: int, touched: bytes, writes: Sequence[TableWrites]) -> None:
         self._appended = {}

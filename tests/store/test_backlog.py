@@ -94,6 +94,16 @@ def test_closing_folds_and_changes_nothing_that_sql_sees(world):
     assert (waiting(world), contents(world), contents(world, "folded_")) == (0, before, before)
 
 
+@pytest.mark.parametrize("limit", [0, 1, 2, 3, 50])
+def test_pages_of_players_take_in_the_backlog(world, limit):
+    world.start(players=range(2, 21, 2))
+    engine = world.restart()
+    engine.run_all([*map(DeletePlayer, (2, 4, 6, 8, 20)), *(CreatePlayer(n, "New") for n in (11, 13, 30))])
+    everyone = [10, 11, 12, 13, 14, 16, 18, 30]
+    for after in range(32):
+        assert list(engine.players(after, limit)) == [n for n in everyone if n > after][:limit]
+
+
 def test_an_engine_that_only_read_does_not_fold(world):
     world.start()
     with world.open() as reader:
