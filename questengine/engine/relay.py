@@ -51,4 +51,4 @@ def forward(turn: Turn, command: RelayedTick) -> None:
     turn.count("outbox", len(results))
     first = turn.count("effect", len(results)) - len(results) + 1
     for number, (player, result) in enumerate(sorted(results.items()), first):
-        turn.put_shared(EFFECT, number, Effect(number, player, NAME, [msgspec.to_builtins(result)]))
+        turn.put_new_shared(EFFECT, number, Effect(number, player, NAME, [msgspec.to_builtins(result)]))

@@ -156,7 +156,7 @@ def _build(reply: Reply) -> Outcome:
         elif kind < EFFECT:
             changed += _changes(owner, kind, key, old, new)
         elif kind == EFFECT and new:
-            effects.append(deepcopy(new))
+            effects.append(Effect(new.id, new.player, new.name, [_own(arg) for arg in new.args]))
     options: list[Option] = []
     opened = {}
     for player, menu in last_menus.items():
@@ -169,11 +169,16 @@ def _build(reply: Reply) -> Outcome:
     )
 
 
+def _own(value: Value) -> Value:
+    """The caller may change a table, which the engine's state must not share."""
+    return deepcopy(value) if isinstance(value, (list, dict)) else value
+
+
 def _changes(owner: int, kind: int, key: Any, old: Any, new: Any) -> Iterator[Change]:
     if kind == changes.ITEM:
         yield Change(owner, "item", key, None, old or 0, new or 0)
     elif kind in (changes.VAR, changes.WORLD_VAR):
-        yield Change(owner, "var" if owner else "world_var", None, key, deepcopy(old), deepcopy(new))
+        yield Change(owner, "var" if owner else "world_var", None, key, _own(old), _own(new))
     elif kind == changes.TIMER:
         yield Change(owner, "timer", key, None, old and old.due, new and new.due)
     elif kind == changes.PLAYER:
@@ -183,7 +188,7 @@ def _changes(owner: int, kind: int, key: Any, old: Any, new: Any) -> Iterator[Ch
     elif kind == changes.INSTANCE:
         for name in {**old.vars, **new.vars}:
             if (before := old.vars.get(name)) is not (after := new.vars.get(name)):
-                yield Change(0, "instance_var", key, name, deepcopy(before), deepcopy(after))
+                yield Change(0, "instance_var", key, name, _own(before), _own(after))
 
 
 def _add_quest_changes(

@@ -10,5 +10,5 @@ cdef class Runner:
     cdef Turn _turn
     cdef Automatic _automatic
 
-    @cython.locals(turn=Turn, automatic=Automatic, log=list, replies=list, has_request=bint)
+    @cython.locals(turn=Turn, automatic=Automatic, log=list, replies=list)
     cpdef list run(self, commands)

@@ -29,9 +29,9 @@ class Runner:
             if handler is None:
                 raise TypeError(f"{command!r} is not a command")
             turn.begin_command()
-            has_request = command.request_id is not None
-            if has_request and (repeated := requests.recall(turn, command)):
-                replies.append(repeated)
+            recalled = None if command.request_id is None else requests.recall(turn, command)
+            if recalled is not None and not isinstance(recalled, bytes):
+                replies.append(recalled)
                 continue
             refusal = values = None
             try:
@@ -48,8 +48,8 @@ class Runner:
                 reply = Reply(command, log, turn.start, len(log), values)
             else:
                 reply = Reply(command, log, turn.start, len(log), None, False, refusal[0], refusal[1])
-            if has_request:
-                requests.remember(turn, command, reply)
+            if recalled is not None:
+                requests.remember(turn, command, recalled, reply)
             replies.append(reply)
         return replies
 

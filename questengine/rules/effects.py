@@ -18,7 +18,7 @@ def emit(turn: Turn, player_id: int, name: str, *args: Value) -> None:
         values.name(name, "an effect's name"),
         values.arguments(args),
     )
-    turn.put_shared(EFFECT, effect.id, effect)
+    turn.put_new_shared(EFFECT, effect.id, effect)
 
 
 def acknowledge(turn: Turn, ids: list[int]) -> None:

@@ -32,7 +32,9 @@ def create(turn: Turn, instance: int) -> int:
     if turn.count("open instances") > turn.limits.instances:
         raise Refusal("limit", f"{turn.limits.instances:,} instance runs are open ([limits] instances)")
     run = turn.count("instance")
-    turn.put_shared(INSTANCE, run, InstanceRun(instance, turn.now() + (row.time_limit or WAITS_FOR_PLAYERS)))
+    turn.put_new_shared(
+        INSTANCE, run, InstanceRun(instance, turn.now() + (row.time_limit or WAITS_FOR_PLAYERS))
+    )
     return run
 
 

@@ -28,44 +28,53 @@ def render(source: str, name: str = "", args: Sequence[Value] = ()) -> tuple[str
     """
     if "<" not in source and "{" not in source:
         return source, ()
-    slots = _slots(name, args)
-
-    def fill(found: re.Match[str]) -> str:
-        if found["slot"] not in slots:
-            return found[0]
-        value = slots[found["slot"]]
-        return value if isinstance(value, str) else show(value)
-
-    pieces: list[str] = []
+    slots, parts = _slots(name, args), iter(TOKEN.split(source))
+    pieces = [next(parts)]
+    length = len(pieces[0])
     spans: list[Span] = []
     opened: dict[str, list[tuple[int, str]]] = {}
-    length = position = 0
-    for token in TOKEN.finditer(source):
-        piece = source[position : token.start()]
-        position, here = token.end(), length + len(piece)
-        if style := token["open"] or token["valued"]:
-            opened.setdefault(style, []).append((here, PLACEHOLDER.sub(fill, token["value"] or "")))
-        elif opened.get(token["close"]):
-            start, value = opened[token["close"]].pop()
-            spans.append(Span(start, here, token["close"], value))
+    # Each token's groups, then the text that follows it.
+    for style, valued, value, closed, slot, piece in zip(parts, parts, parts, parts, parts, parts):  # noqa: B905
+        if slot:
+            piece = _filled(slot, slots) + piece
+        elif not closed:
+            opened.setdefault(style or valued, []).append((length, _with_slots(value or "", slots)))
+        elif opened.get(closed):
+            start, value = opened[closed].pop()
+            spans.append(Span(start, length, closed, value))
         else:
-            piece += fill(token)
+            piece = f"</{closed}>{piece}"
         pieces.append(piece)
         length += len(piece)
-    text = "".join(pieces) + source[position:]
-    spans += (Span(start, len(text), style, value) for style, left in opened.items() for start, value in left)
-    return text, tuple(sorted((span for span in spans if span.end > span.start), key=_outermost_first))
+    if not opened:
+        return "".join(pieces), ()
+    spans += [Span(start, length, style, value) for style, left in opened.items() for start, value in left]
+    return "".join(pieces), tuple(
+        sorted([span for span in spans if span.end > span.start], key=_outermost_first)
+    )
 
 
 def check_filling(source: str, args: Sequence[Value]) -> None:
     """Text is rendered outside the script's bounds, and a placeholder may repeat a long value many times."""
     if args and "{" in source:
-        slots = _slots("", args)
-        filled = (slots.get(slot) for slot in PLACEHOLDER.findall(source))
-        length = sum(len(value) for value in filled if isinstance(value, str))
+        slots, length = _slots("", args), 0
+        for slot in PLACEHOLDER.findall(source):
+            value = slots.get(slot)
+            length += len(value) if isinstance(value, str) else 0
         if length > MAX_TEXT:
             detail = f"the values put in the text have {length:,} characters; the limit is {MAX_TEXT:,}"
             raise Misuse("bad_argument", detail)
+
+
+def _filled(slot: str, slots: dict[str, Value]) -> str:
+    if slot not in slots:
+        return f"{{{slot}}}"
+    value = slots[slot]
+    return str(value) if isinstance(value, str) or type(value) is int else show(value)
+
+
+def _with_slots(value: str, slots: dict[str, Value]) -> str:
+    return PLACEHOLDER.sub(lambda found: _filled(found["slot"], slots), value) if "{" in value else value
 
 
 def _slots(name: str, args: Sequence[Value]) -> dict[str, Value]:
@@ -73,7 +82,7 @@ def _slots(name: str, args: Sequence[Value]) -> dict[str, Value]:
     for number, value in enumerate(args, 1):
         slots[str(number)] = value
         if isinstance(value, dict):
-            slots.update((key, field) for key, field in value.items() if isinstance(key, str))
+            slots.update({key: field for key, field in value.items() if isinstance(key, str)})
     return slots
 
 

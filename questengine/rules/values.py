@@ -109,11 +109,11 @@ def _copy(value: object, scales: Scales, depth: int) -> Value:
     scales.add(depth, len(value) if isinstance(value, str) else 0)
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, int | float):
+    if isinstance(value, (int, float)):
         return number(value, scales.what)
     if isinstance(value, str):
         return text(value, scales.what, LARGEST)
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [_copy(item, scales, depth + 1) for item in value]
     if isinstance(value, Mapping):
         return {_key(key, scales, depth): _copy(item, scales, depth + 1) for key, item in value.items()}

@@ -1,6 +1,5 @@
 """Plain values in a shape that JSON can hold."""
 
-from collections.abc import Mapping
 from typing import Final
 
 from questengine.state.model import Value
@@ -10,9 +9,9 @@ PAIRS: Final = "$pairs"
 
 
 def packed(value: Value) -> Value:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [packed(item) for item in value]
-    if not isinstance(value, Mapping):
+    if not isinstance(value, dict):
         return value
     if all(isinstance(key, str) and key != PAIRS for key in value):
         return {key: packed(item) for key, item in value.items()}
@@ -20,7 +19,7 @@ def packed(value: Value) -> Value:
 
 
 def unpacked(value: Value) -> Value:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [unpacked(item) for item in value]
     if isinstance(value, dict):
         return {key: unpacked(item) for key, item in value.get(PAIRS, value.items())}

@@ -118,6 +118,11 @@ class Workspace:
         self.record(0, kind, key, self.get_shared(kind, key), value)
         self.shared[kind, key] = value
 
+    def put_new_shared(self, kind: int, key: int, value: object) -> None:
+        """`key` has just come from a counter, so the store need not be asked what it holds."""
+        self.shared[kind, key] = None
+        self.put_shared(kind, key, value)
+
     def undo(self, latest: list[Record]) -> None:
         """Put back the old values of the latest changes."""
         log, limit = self.log, self.log_limit

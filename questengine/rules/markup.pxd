@@ -1,0 +1,2 @@
+cdef dict _slots(name, args)
+cdef _filled(slot, dict slots)
