@@ -2,13 +2,11 @@
 
 import os
 import sqlite3
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Final
 
-from filelock import lock_descriptor, unlock_descriptor
 from sqlalchemy import StaticPool, Table, create_engine
 from sqlalchemy.exc import DBAPIError
 
@@ -16,6 +14,7 @@ from questengine.errors import StoreError
 from questengine.store.rows import Row
 from questengine.store.sqlite_backlog import BacklogStatements
 from questengine.store.sqlite_views import plain_tables
+from questengine.store.writer_lock import WriterLock
 
 PATIENCE: Final = 30.0  # seconds to wait for another process
 PRAGMAS: Final = (
@@ -44,7 +43,8 @@ class Sqlite:
         self.name = str(path or ":memory:")
         self._path = path and path.resolve()
         self._is_shared = is_shared and path is not None
-        self._lock: int | None = None
+        self._lock = WriterLock(f"{self._path}.lock", PATIENCE)
+        self._turns = self._lock if self._is_shared else nullcontext()
         self._resources = ExitStack()
         try:
             self._connect()
@@ -68,7 +68,7 @@ class Sqlite:
 
     def claim(self) -> None:
         if self._is_shared and self.cursor.execute("PRAGMA journal_mode").fetchone() != ("wal",):
-            with self._alone():
+            with self._turns:
                 self.cursor.execute("PRAGMA journal_mode=WAL").fetchall()
 
     @contextmanager
@@ -84,7 +84,7 @@ class Sqlite:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        with self._alone():
+        with self._turns:
             try:
                 self.cursor.execute("BEGIN IMMEDIATE")
                 yield
@@ -124,29 +124,9 @@ class Sqlite:
 
     def close(self) -> None:
         # Closing may checkpoint, which must not meet another process's commit.
-        with self._alone() if self._lock is not None else ExitStack():
+        with self._lock if self._lock.is_open else nullcontext():
             self._resources.close()
-        if self._lock is not None:
-            os.close(self._lock)
-            self._lock = None
-
-    @contextmanager
-    def _alone(self) -> Iterator[None]:
-        """One writer at a time. SQLite's own lock hands over slowly, and older ones race a checkpoint."""
-        if not self._is_shared:
-            yield
-            return
-        if self._lock is None:
-            self._lock = os.open(f"{self._path}.lock", os.O_RDONLY | os.O_CREAT, 0o666)
-        give_up = time.monotonic() + PATIENCE
-        try:
-            while not lock_descriptor(self._lock, blocking=False):
-                if time.monotonic() > give_up:
-                    raise StoreError(f"the database {self.name} cannot be used: {CAUSES['SQLITE_BUSY']}")
-                time.sleep(0.0002)
-            yield
-        finally:
-            unlock_descriptor(self._lock)
+        self._lock.close()
 
 
 @contextmanager
@@ -175,6 +155,8 @@ def _check_free(target: Path) -> None:
 
 def _cause(error: Exception) -> str:
     original = error.orig if isinstance(error, DBAPIError) else error
+    if isinstance(original, TimeoutError):
+        return CAUSES["SQLITE_BUSY"]
     if isinstance(original, OSError):
         return f"{original.strerror}: {original.filename}"
     code = "_".join(getattr(original, "sqlite_errorname", "").split("_")[:2])

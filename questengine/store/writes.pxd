@@ -10,10 +10,10 @@ cdef Py_ssize_t RECORD_SIZE
 cdef class Writes:
     cdef public set touched
     cdef set _seen
-    cdef list _upserts, _deletes
+    cdef dict _by_kind
 
     @cython.locals(at=Py_ssize_t, log=list)
     cdef _gather(self, Workspace state)
     cdef _add_holdings(self, Workspace state, Player deleted)
-    @cython.locals(player=Player)
+    @cython.locals(player=Player, writes=tuple, gone=list, changed=list)
     cdef _add(self, Workspace state, owner, kind, key)

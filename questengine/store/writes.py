@@ -6,7 +6,7 @@ from questengine.state.changes import FIELD, HINT, PLAYER, RECORD_SIZE
 from questengine.state.player import Player
 from questengine.state.workspace import Workspace
 from questengine.store import rows, schema
-from questengine.store.rows import HOLDINGS, SHARED, Row, TableWrites
+from questengine.store.rows import HOLDINGS, SHARED, TableWrites
 
 # A player's ID, or the kind and key of something shared.
 Subject: TypeAlias = int | tuple[int, int | str]
@@ -20,8 +20,7 @@ class Writes:
     def __init__(self, state: Workspace) -> None:
         self.touched: set[Subject] = set()
         self._seen: set[tuple[int, int, Any]] = set()
-        self._upserts: list[list[Row]] = [[] for _ in range(HINT)]  # by kind
-        self._deletes: list[list[Row]] = [[] for _ in range(HINT)]
+        self._by_kind: dict[int, TableWrites] = {}
         self._gather(state)
 
     def _gather(self, state: Workspace) -> None:
@@ -41,32 +40,32 @@ class Writes:
                 self._add(state, deleted.id, kind, key)
 
     def by_table(self) -> list[TableWrites]:
-        return [
-            (table, self._deletes[kind], self._upserts[kind])
-            for kind, table in TABLES.items()
-            if self._deletes[kind] or self._upserts[kind]
-        ]
+        return list(self._by_kind.values())
 
     def _add(self, state: Workspace, owner: int, kind: int, key: Any) -> None:
         cell = (owner, kind, key)
         if cell in self._seen:
             return
         self._seen.add(cell)
+        writes = self._by_kind.get(kind)
+        if writes is None:
+            writes = self._by_kind[kind] = (TABLES[kind], [], [])
+        _, gone, changed = writes
         if not owner:
             self.touched.add((kind, key))
             value = state.shared[kind, key]
             if value is None:
-                self._deletes[kind].append((key,))
+                gone.append((key,))
             else:
-                self._upserts[kind].append(SHARED[kind].row(key, value))
+                changed.append(SHARED[kind].row(key, value))
             return
         self.touched.add(owner)
         player: Player | None = state.players.get(owner)
         if player is None:
-            self._deletes[kind].append((owner,) if kind == FIELD else (owner, key))
+            gone.append((owner,) if kind == FIELD else (owner, key))
         elif kind == FIELD:
-            self._upserts[FIELD].append(rows.player_row(player))
+            changed.append(rows.player_row(player))
         elif (value := player.holding(kind).get(key)) is None:
-            self._deletes[kind].append((owner, key))
+            gone.append((owner, key))
         else:
-            self._upserts[kind].append(HOLDINGS[kind].row(owner, key, value))
+            changed.append(HOLDINGS[kind].row(owner, key, value))

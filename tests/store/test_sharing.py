@@ -13,9 +13,11 @@ from questengine import (
     NotFound,
     Registry,
     SetVar,
+    StoreError,
     TakeItem,
     Tick,
 )
+from questengine.store import sqlite
 from questengine.store.statements import COMMITS_KEPT
 
 
@@ -131,3 +133,13 @@ def test_what_is_not_a_command_stops_the_batch(world):
     with pytest.raises(TypeError, match="not a command"):
         engine.run_all([GiveItem(1, 5), "click"])
     assert engine.player(1).items == {}
+
+
+@pytest.mark.sqlite
+def test_an_engine_gives_up_on_a_writer_that_never_ends(world, monkeypatch):
+    stuck = world.start()
+    monkeypatch.setattr(sqlite, "PATIENCE", 0.05)
+    waiting = world.open()
+    with stuck._session.store.database.writing(), pytest.raises(StoreError, match="kept it locked"):
+        waiting.run(GiveItem(1, 5))
+    assert waiting.run(GiveItem(1, 5)).changes[0].new == 1
