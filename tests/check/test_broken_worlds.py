@@ -1,6 +1,10 @@
 """A world that does not load is still checked, with one problem for each cause."""
 
+import os
+
 import pytest
+
+from questengine.script.sources import MAX_BYTES
 
 TYPO = "function Event_5_Request(p)\n  Lua_Mission_Close(p)\nend"
 
@@ -133,3 +137,21 @@ def test_a_script_that_never_finishes_loading(found):
 def test_names_that_stand_for_each_other_do_not_hang(found):
     lua = "function F(p) Lua_Mession_Say(p, A) end\nA = B .. B\nB = A .. A"
     assert ("load-error", 2) in found(lua)
+
+
+@pytest.mark.parametrize(("extra", "expected"), [(0, []), (1, [("too-large", "lua/lib/big.lua", 0)])])
+def test_a_script_may_be_just_as_large_as_the_limit(check, extra, expected):
+    assert places(check(files={"lua/lib/big.lua": b"-" * (MAX_BYTES + extra)})) == expected
+
+
+@pytest.mark.skipif(os.name != "posix", reason="making a link needs a privilege on Windows")
+@pytest.mark.parametrize(
+    ("file", "text", "code"),
+    [("lua/lib/far.lua", "return 1", "unreadable"), ("data/triggers.csv", "kind,event", "unreadable-file")],
+)
+def test_a_link_to_a_missing_file_is_named(check, world, file, text, code):
+    link = world.path / file
+    link.parent.mkdir(exist_ok=True)
+    link.symlink_to(world.path / "elsewhere")
+    assert places(check()) == [(code, file, 0)]
+    assert check(files={"elsewhere": text}) == []
