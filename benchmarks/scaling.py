@@ -1,6 +1,6 @@
 """How cost grows with players, quests and history, and what one synced command costs.
 
-python benchmarks/scaling.py [loading single tables growth players]
+python benchmarks/scaling.py [loading single tables growth players sql]
 """
 
 import random
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -21,6 +22,7 @@ from timing import side_by_side
 
 from questengine import Abandon, Accept, CallNpc, Click, Command, CreatePlayer, Engine, Report, SetVar, Submit
 from questengine.content import load_catalogue
+from questengine.store.sqlite_backlog import MOST_COMMITS
 
 GROUP, CROWD = peers.GROUP, peers.PLAYERS
 SCRIPTED = (lambda p: Click(p, 1001), lambda p: CallNpc(p, 1001, "OnEvents"), lambda p: Click(p, 1001))
@@ -147,8 +149,24 @@ def players(folder: Path) -> Iterator[str]:
     yield f"opening: {small * 1e3:.0f} ms with 10,000 players, {large * 1e3:.0f} ms with a million"
 
 
+def sql(folder: Path) -> Iterator[str]:
+    """One player's quests through plain SQL, with the backlog nearly at its longest."""
+    with cycle_world(folder, CROWD) as engine, closing(sqlite3.connect(folder / "db" / "game.sqlite")) as db:
+        loads = {
+            "single commands": lambda: [engine.run(step(1)) for step in SCRIPTED],
+            "the crowd": crowd(engine, SCRIPTED, range(1, CROWD + 1)),
+        }
+        for name, play in loads.items():
+            while db.execute("SELECT count(changes) FROM commits").fetchone()[0] > 3:
+                play()
+            while db.execute("SELECT count(changes) FROM commits").fetchone()[0] < MOST_COMMITS - 4:
+                play()
+            [took] = side_by_side(5, lambda: db.execute("SELECT * FROM quests WHERE player = 1").fetchall())
+            yield f"a query of a view under {name}: {took * 1e3:.1f} ms"
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (loading, single, tables, growth, players)}
+    parts = {part.__name__: part for part in (loading, single, tables, growth, players, sql)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             for line in parts[name](Path(scratch)):

@@ -24,8 +24,9 @@ def simplest_quest(catalogue: Catalogue) -> Quest:
 def add_probes(world: Path) -> None:
     """A world of tables alone has nothing for CallNpc, Fire or `test` to run."""
     quest = simplest_quest(load_catalogue(world, lambda _: True))
-    body = "Lua_Mession_SetVar(p, 'probed', 1) Lua_Mession_Say(p, 'Hello, {name}.') end\n"
-    script = f"function NPC_{quest.givers[0]}_OnProbe(map, p) {body}function Event_{EVENT}_Request(p) {body}"
+    body = "Lua_Mession_SetVar(p, 'probed', {}) Lua_Mession_Say(p, 'Hello.') end\n".format
+    script = f"function NPC_{quest.givers[0]}_OnProbe(map, p) {body(1)}"
+    script += f"function Event_{EVENT}_Request(p) {body(2)}"
     scenario = f"set-var level {TOP_LEVEL}\nclick {quest.givers[0]}\naccept {quest.id}\nfire {EVENT}\n"
     for name, text in (("lua/npc/probe.lua", script), ("scenarios/probe.scenario", scenario)):
         (world / name).parent.mkdir(parents=True, exist_ok=True)
