@@ -78,13 +78,14 @@ class Binding:
         )
         exec(_compiled(source), scope)
         bound: Callable[..., object] = scope["bound"]
+        bound.__code__ = bound.__code__.replace()  # Python tunes code to one set of globals
         return bound
 
     def _check(self, index: int, parameter: Parameter) -> list[str]:
         name, lowest = f"a{index}", parameter.kind.lowest
         if parameter.kind is PLAYER:
             return [
-                f"if type({name}) is int and {name} in players: {name} = players[{name}]",
+                f"if type({name}) is int and (found := players.get({name})): {name} = found",
                 f"elif ({name} := find_player({index}, {name})) is None: return if_no_player",
             ]
         convert = f"{name} = convert({index}, {name})"

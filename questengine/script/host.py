@@ -13,7 +13,7 @@ from questengine.script.bridge import Abort, Bridge
 from questengine.script.bytecode import Compiled
 from questengine.script.checkpoints import with_checkpoints
 from questengine.script.tracebacks import Frame, explain, read_frames, readable
-from questengine.state.model import Value
+from questengine.state.model import NEVER_TAKEN, Value
 from questengine.state.player import Player
 
 logger = logging.getLogger("questengine.script")
@@ -45,8 +45,8 @@ class Host:
         self._dumps: dict[str, bytes] = {}
 
     def call_npc(self, handler: int, player: Player, map_id: int) -> None:
-        slot = player.running[player.mission].item if player.mission else 0
-        if not self._enter_npc(self._turn.interaction, player.id, player.mission, slot, handler, map_id):
+        run = player.running[player.mission] if player.mission else NEVER_TAKEN
+        if not self._enter_npc(self._turn.interaction, player.id, player.mission, run.item, handler, map_id):
             self._raise(self._turn.floor, player.id, handler, (map_id, player.id))
 
     def call_with(self, handler: int, actor: int, args: Sequence[Value]) -> None:

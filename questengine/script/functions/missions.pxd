@@ -1,1 +1,1 @@
-from questengine.rules cimport accept, endings, menus
+from questengine.rules cimport endings, menus, missions

@@ -2,7 +2,7 @@
 
 import logging
 
-from questengine.rules import accept, endings, menus
+from questengine.rules import endings, menus, missions
 from questengine.rules.turn import Turn
 from questengine.script.kinds import EventOr0, ItemOr0, QuestOr0, Raw, RichText
 from questengine.script.registry import Registry
@@ -15,13 +15,7 @@ registry = Registry()
 @registry.function("Lua_Mession_SetID", if_no_player=False)
 def set_id(turn: Turn, player: Player, quest: QuestOr0) -> bool:
     """With no current mission, accept the quest (or adopt its run) as current. Returns whether it did."""
-    if player.mission or not quest:
-        return False
-    if quest not in player.running:
-        return accept.attempt(turn, player, quest, True) is None
-    run = player.running[quest]
-    turn.put_quest(player, quest, run, run.but(current=True))
-    return True
+    return missions.make_current(turn, player, quest)
 
 
 @registry.function("Lua_Mession_IsHave", if_no_player=False, shim="has_mission")
@@ -39,14 +33,7 @@ def get_id(player: Player) -> int:
 @registry.function("Lua_Mession_SetItemID", if_no_player=False)
 def set_item_id(turn: Turn, player: Player, quest: QuestOr0, item: ItemOr0) -> bool:
     """Put an item ID in the slot of the quest's active run; the bag is not touched. False with no run."""
-    run = player.running.get(quest)
-    if run is None:
-        return False
-    if run.item != item:
-        changed = run.copy()
-        changed.item = item
-        turn.put_quest(player, quest, run, changed)
-    return True
+    return missions.fill_slot(turn, player, quest, item)
 
 
 @registry.function("Lua_Mession_GetItemID", if_no_player=0, shim="slot")
