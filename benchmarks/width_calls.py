@@ -12,10 +12,13 @@ from width_life import life, settle_in
 
 import questengine as q
 
-BATCH, SINGLES, READS = 200, 30, 200
+BATCH, SINGLES, READS, WARM_UP = 200, 30, 200, 1000
 
 
 def commands(engine: q.Engine, timed: Callable[[Sequence[q.Command]], float]) -> dict[str, str]:
+    # A sync takes twice as long until SQLite's log has reached its full length.
+    for _ in range(WARM_UP):
+        engine.run_all([q.CreatePlayer(1, "Ada"), q.DeletePlayer(1)])
     groups, found = [range(1000 * n, 1000 * n + BATCH) for n in range(1, 6)], {}
     for name, command in life(engine):
         batched = median(timed([command(p) for p in group]) for group in groups) / BATCH
