@@ -67,7 +67,7 @@ class Connection(HttpToolsProtocol):
                 self.parser = HttpRequestParser(self)
             except HttpParserError:
                 break
-        self.send_400_response("This is not an HTTP/1.1 request.")
+        self.send_400_response("This is not a valid HTTP/1.1 request with one Host header.")
 
     def _silence(self) -> None:
         if self._alarm:

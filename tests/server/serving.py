@@ -81,7 +81,8 @@ class Client:
     def begin(self, line, *headers, body=b""):
         """A connection on which a request has been sent, or begun."""
         connection = socket.create_connection((HOST, self.port), PATIENCE)
-        head = "\r\n".join([f"{line} HTTP/1.1", f"Authorization: Bearer {self.token}", *headers, "", ""])
+        headers = [f"Host: {HOST}", f"Authorization: Bearer {self.token}", *headers]
+        head = "\r\n".join([f"{line} HTTP/1.1", *headers, "", ""])
         connection.sendall(head.encode() + body)
         return connection
 
