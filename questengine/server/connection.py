@@ -25,13 +25,13 @@ class Connection(HttpToolsProtocol):
         self._silence()
         super().connection_lost(exc)
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         if not self._is_arriving:
             self._silence()
         self._is_arriving = True
         self._head += len(data)
         super().data_received(b"")  # stops its idle timer
-        self._parse(data)
+        self._parse(bytes(data))
         if self._head > MAX_HEAD:
             self._turn_away("head_too_large", f"the URL and headers are over {MAX_HEAD:,} bytes")
         elif self._is_arriving and self._alarm is None:
