@@ -56,7 +56,7 @@ class Sqlite:
         if self._path:
             self._path.parent.mkdir(parents=True, exist_ok=True)
         self._driver = sqlite3.connect(
-            self._path or ":memory:", PATIENCE, isolation_level=None, check_same_thread=False
+            self._path or ":memory:", timeout=PATIENCE, isolation_level=None, check_same_thread=False
         )
         self._resources.callback(self._driver.close)
         self.cursor = self._driver.cursor()
