@@ -112,4 +112,9 @@ def _read(data: bytes) -> Document:
         raise Misuse("bad_argument", f"this is not an exported player: {error}") from None
     if document.format != FORMAT:
         raise Misuse("bad_argument", f"the export has format {document.format}; this release reads {FORMAT}")
+    counts = [document.serial, *document.timers, *(entry.completions for entry in document.quests.values())]
+    if max(counts) > values.LARGEST // 2:  # they must have room to go on
+        raise Misuse(
+            "bad_argument", "the export's serial, a timer's handle or a count of completions is too large"
+        )
     return document

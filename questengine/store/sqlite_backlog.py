@@ -13,7 +13,6 @@ from typing import Final, TypeAlias
 import msgspec
 from sqlalchemy import Dialect, MetaData, Table, bindparam, func, null, select
 
-from questengine.errors import StoreError
 from questengine.store.backlog import Backlog
 from questengine.store.rows import Row, TableWrites
 from questengine.store.sqlite_statements import SqliteStatements
@@ -104,7 +103,7 @@ class BacklogStatements(SqliteStatements):
                     return
                 self._catch_up()
                 self._fold_in()
-        except (sqlite3.Error, OSError, StoreError, msgspec.DecodeError) as error:
+        except Exception as error:  # the commit has been made, so its caller must get the replies
             logger.warning("recent commits are safe, but could not be folded into the tables yet: %s", error)
         else:
             self._start_after(self._read)

@@ -1,5 +1,6 @@
 """What is stored is what comes back, in the same order, on each database."""
 
+import pytest
 from worlds import AWKWARD
 
 from questengine import CreatePlayer, Execute, SetVar
@@ -48,3 +49,13 @@ def test_the_largest_id_and_the_finest_time_are_exact(either, clock):
     assert list(engine.players()) == [player]
     assert engine.next_due() == engine.player(player).timers[0].due == clock.now + 1 / 3
     assert engine.next_due(after=clock.now + 1 / 3) is None
+
+
+@pytest.mark.parametrize("counter", ["serial", "completions"])
+def test_an_import_whose_counters_would_overflow_is_refused(either, counter):
+    engine = either.start()
+    engine.run(Execute("Lua_Mession_SetID(1, 7)"))
+    exported = engine.export_player(1).decode()
+    reply = engine.import_player(exported.replace(f'"{counter}": 0', f'"{counter}": {2**63 - 1}').encode(), 2)
+    assert (reply.reason, "too large" in reply.detail) == ("bad_argument", True)
+    assert engine.import_player(exported.encode(), 2).ok
