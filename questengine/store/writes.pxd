@@ -11,11 +11,8 @@ cdef class Writes:
     cdef set _seen
     cdef dict _by_kind
 
-    @cython.locals(at=Py_ssize_t, last=Py_ssize_t, kind=Py_ssize_t, log=list)
+    @cython.locals(at=Py_ssize_t, kind=Py_ssize_t, log=list)
     cdef _gather(self, Workspace state)
     cdef _add_holdings(self, Workspace state, Player deleted)
     @cython.locals(player=Player, writes=tuple, gone=list, changed=list)
     cdef _add(self, Workspace state, owner, Py_ssize_t kind, key)
-
-@cython.locals(same=bint)
-cdef bint _same_cell(list log, Py_ssize_t one, Py_ssize_t other) except -1

@@ -24,16 +24,15 @@ class Writes:
         self._gather(state)
 
     def _gather(self, state: Workspace) -> None:
-        log, last = state.log, -1
+        log = state.log
         for at in range(0, len(log), RECORD_SIZE):
             kind = log[at + 1]
             if kind <= FIELD:
                 self._add(state, log[at], FIELD, None)
                 if kind == PLAYER and log[at + 3] is not None:
                     self._add_holdings(state, log[at + 3])
-            elif kind < HINT and (last < 0 or not _same_cell(log, at, last)):  # changes come in runs
+            elif kind < HINT:
                 self._add(state, log[at], kind, log[at + 2])
-                last = at
 
     def _add_holdings(self, state: Workspace, deleted: Player) -> None:
         for kind in HOLDINGS:
@@ -70,8 +69,3 @@ class Writes:
             gone.append((owner, key))
         else:
             changed.append(HOLDINGS[kind].row(owner, key, value))
-
-
-def _same_cell(log: list[Any], one: int, other: int) -> bool:
-    same: bool = log[one] == log[other] and log[one + 1] == log[other + 1] and log[one + 2] == log[other + 2]
-    return same
