@@ -9,7 +9,7 @@ cdef class Turn(Workspace):
     cdef public Hooks hooks
     cdef public list later
     cdef public long long interaction
-    cdef public Py_ssize_t start, floor, max_active, _log_allowance
+    cdef public Py_ssize_t start, floor, max_active, _max_changes
     cdef public bint read_only
 
     cpdef begin_command(self)

@@ -57,7 +57,8 @@ class Turn(Workspace):
         self.read_only = False
         self._printed = (0, 0)
         self._now: float | None = None
-        self.log_limit = self._log_allowance = min(self.limits.changes * RECORD_SIZE, sys.maxsize // 2)
+        self._max_changes = min(self.limits.changes, sys.maxsize // (2 * RECORD_SIZE))
+        self.allow(self._max_changes)
         self.max_active = min(self.settings.max_active, sys.maxsize)
 
     def log_is_full(self) -> Exception:
@@ -146,4 +147,4 @@ class Turn(Workspace):
 
     def _begin_interaction(self) -> None:
         self.interaction += 1
-        self.log_limit = len(self.log) + self._log_allowance
+        self.allow(self._max_changes)

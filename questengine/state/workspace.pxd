@@ -4,6 +4,7 @@ from questengine.state.entry cimport QuestEntry
 from questengine.state.player cimport Player
 
 cdef object ACTIVE, READY, QUEST, MISSION
+cdef Py_ssize_t RECORD_SIZE
 
 cdef class Workspace:
     cdef public object source, published
@@ -12,6 +13,7 @@ cdef class Workspace:
     cdef public list log
     cdef public Py_ssize_t log_limit
 
+    cpdef allow(self, Py_ssize_t changes)
     @cython.locals(log=list)
     cpdef record(self, owner, kind, key, old, new)
     cpdef put_field(self, Player player, field, value)
