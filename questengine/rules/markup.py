@@ -34,7 +34,7 @@ def render(source: str, name: str = "", args: Sequence[Value] = ()) -> tuple[str
     spans: list[Span] = []
     opened: dict[str, list[tuple[int, str]]] = {}
     # Each token's groups, then the text that follows it.
-    for style, valued, value, closed, slot, piece in zip(parts, parts, parts, parts, parts, parts):  # noqa: B905
+    for style, valued, value, closed, slot, piece in zip(*[parts] * (TOKEN.groups + 1), strict=True):
         if slot:
             piece = _filled(slot, slots) + piece
         elif not closed:
@@ -46,12 +46,11 @@ def render(source: str, name: str = "", args: Sequence[Value] = ()) -> tuple[str
             piece = f"</{closed}>{piece}"
         pieces.append(piece)
         length += len(piece)
+    text = "".join(pieces)
     if not opened:
-        return "".join(pieces), ()
+        return text, ()
     spans += [Span(start, length, style, value) for style, left in opened.items() for start, value in left]
-    return "".join(pieces), tuple(
-        sorted([span for span in spans if span.end > span.start], key=_outermost_first)
-    )
+    return text, tuple(sorted([span for span in spans if span.end > span.start], key=_outermost_first))
 
 
 def check_filling(source: str, args: Sequence[Value]) -> None:
