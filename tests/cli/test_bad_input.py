@@ -18,7 +18,7 @@ def test_a_broken_script_is_named_with_its_line(cli, world, script, code, place)
     world.write("lua/npc/bad.lua", script)
     plain, as_json = cli("click", 1, 1), cli("click", 1, 1, "--json")
     assert plain.code == as_json.code == 2
-    assert f"lua/npc/bad.lua:{place}: error[{code}]" in plain.err
+    assert plain.err.startswith(f"lua/npc/bad.lua:{place}: error[{code}]")
     assert [(problem["code"], problem["line"]) for problem in as_json.json["problems"]] == [(code, 3)]
     assert not world.db.exists()
 
