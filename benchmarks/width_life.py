@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from uuid import uuid4
 
 from generate import TOP_LEVEL
 
@@ -40,7 +41,7 @@ def life(engine: q.Engine) -> Iterator[Step]:
     yield "SetVar", lambda p: q.SetVar(p, "level", TOP_LEVEL)
     yield "GiveItem", lambda p: q.GiveItem(p, item, 2)
     yield "TakeItem", lambda p: q.TakeItem(p, item)
-    yield "GiveItem with a request_id", lambda p: q.GiveItem(p, item, request_id=f"{id(engine)}-{p}")
+    yield "GiveItem with a request_id", lambda p: q.GiveItem(p, item, request_id=uuid4().hex)
     yield "CallNpc", lambda p: q.CallNpc(p, row.givers[0], "OnProbe")
     yield "Fire", lambda p: q.Fire(p, EVENT)
     yield "Click", lambda p: q.Click(p, row.givers[0])
