@@ -22,7 +22,7 @@ PRAGMAS: Final = (
     "fullfsync=ON",
     "checkpoint_fullfsync=ON",
     "cache_size=-32000",
-    "secure_delete=FAST",  # some builds would write each folded page again, as zeros
+    "secure_delete=ON",  # or folded commits would keep what has been deleted, in free pages
 )
 CAUSES: Final = {
     "SQLITE_NOTADB": "it is not a SQLite database",
@@ -59,7 +59,8 @@ class Sqlite:
             self._path or ":memory:", timeout=PATIENCE, isolation_level=None, check_same_thread=False
         )
         self._resources.callback(self._driver.close)
-        self.cursor = self._driver.cursor()
+        # A cursor keeps its last statement, and with it the file, open.
+        self.cursor = self._resources.enter_context(closing(self._driver.cursor()))
         for pragma in PRAGMAS:
             self.cursor.execute(f"PRAGMA {pragma}").fetchall()
         engine = create_engine("sqlite://", creator=lambda: self._driver, poolclass=StaticPool)

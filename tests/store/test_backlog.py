@@ -141,3 +141,11 @@ def test_a_migration_keeps_the_backlog_and_the_games_own_views(world, next_forma
     next_format()
     assert world.open().player(1).items == {5: 1}
     assert query(world, "SELECT * FROM bags") == [("Player 1", 5)]
+
+
+def test_a_deleted_player_leaves_no_text_in_the_file(world):
+    engine = world.start()
+    engine.run(SetVar(1, "note", "a secret " * 5000))
+    engine.run(DeletePlayer(1))
+    engine.close()
+    assert b"a secret" not in world.db.read_bytes()

@@ -85,6 +85,13 @@ def test_a_path_is_only_a_path(world, tmp_path):
     assert query(path, "SELECT name FROM players") == [("Player 1",)]
 
 
+def test_a_closed_engine_leaves_the_whole_game_in_one_file(world, tmp_path):
+    engine = world.start()
+    engine.close()
+    (tmp_path / "copy.sqlite").write_bytes(world.db.read_bytes())
+    assert query(tmp_path / "copy.sqlite", "SELECT name FROM players") == [("Player 1",)]
+
+
 def test_a_backup_is_whole_and_overwrites_nothing(world, tmp_path):
     engine = world.start()
     engine.run(GiveItem(1, 5))
